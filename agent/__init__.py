@@ -1,0 +1,1 @@
+"""The speaker: catalogue, belief, language and policy. No network, no database."""

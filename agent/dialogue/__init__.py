@@ -1,0 +1,1 @@
+"""Acts, belief, actions and masks, the turn-by-turn core and the episode record."""

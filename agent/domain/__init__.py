@@ -1,0 +1,1 @@
+"""Catalogues, their slots, search over them, and the readers of their files."""

@@ -1,0 +1,5 @@
+"""The error that users are meant to read."""
+
+
+class InputError(ValueError):
+    """A file, setting or message cannot be used. The text names the cause and, if known, the fix."""

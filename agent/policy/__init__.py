@@ -1,0 +1,1 @@
+"""The handcrafted policy, the learners and their replay."""

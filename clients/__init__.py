@@ -1,0 +1,1 @@
+"""Whoever talks to the agent: people, programs and simulated users."""

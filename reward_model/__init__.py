@@ -1,0 +1,1 @@
+"""How good a dialogue was, and whether its user should be asked."""

@@ -1,0 +1,1 @@
+"""Puts the agent, the reward model and the clients together."""

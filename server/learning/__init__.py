@@ -1,0 +1,1 @@
+"""Training, in process and behind a live server."""
