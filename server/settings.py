@@ -13,16 +13,25 @@ from askless.agent.errors import InputError
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ASKLESS_", extra="forbid", frozen=True)
 
-    domain: str = "restaurants"
-    env: int | None = Field(None, ge=1, le=6)
-    seed: int = Field(0, ge=0, lt=2**32)
-    rater_error: float = Field(0.0, ge=0, le=0.5)
-    policy: Literal["shared-dqn", "dqn", "reinforce", "ppo", "acer", "gp-sarsa", "handcrafted"] = (
-        "shared-dqn"
+    domain: str = Field(
+        "restaurants",
+        description="A built-in name, a catalogue, a domain file or a PyDial *-rules.json.",
     )
-    exploration: Literal["tume", "none"] = "tume"
-    reward: Literal["active-gp", "true", "ask-all", "agreed", "none"] = "active-gp"
-    shaping: Literal["adversarial", "none"] = "adversarial"
+    env: int | None = Field(
+        None, ge=1, le=6, description="Use the benchmark's rules and this environment, 1 to 6."
+    )
+    seed: int = Field(0, ge=0, lt=2**32, description="Seeds everything random.")
+    rater_error: float = Field(
+        0.0, ge=0, le=0.5, description="The share of simulated ratings that are wrong."
+    )
+    policy: Literal["shared-dqn", "dqn", "ppo", "acer", "reinforce", "gp-sarsa", "handcrafted"] = (
+        Field("shared-dqn", description="What chooses the agent's actions.")
+    )
+    exploration: Literal["tume", "none"] = Field("tume", description="The intrinsic reward.")
+    reward: Literal["active-gp", "true", "ask-all", "agreed", "none"] = Field(
+        "active-gp", description="Where a dialogue's success comes from."
+    )
+    shaping: Literal["adversarial", "none"] = Field("adversarial", description="Per-turn shaping.")
 
     @model_validator(mode="after")
     def _refuse_what_cannot_work(self) -> Self:

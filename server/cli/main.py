@@ -1,0 +1,27 @@
+"""The entry point. Commands import their heavy parts only when they run, so help is quick."""
+
+import sys
+
+import typer
+
+from askless.agent.errors import InputError
+from askless.server.cli import domain, experiment, live, training
+
+app = typer.Typer(
+    help="A dialogue server that learns from its users and asks for a rating only when unsure.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(live.commands)
+app.add_typer(training.commands)
+app.add_typer(experiment.commands, name="experiment")
+app.add_typer(domain.commands, name="domain")
+
+
+def main() -> None:
+    try:
+        app(prog_name="askless")
+    except (InputError, OSError) as error:
+        sys.exit(f"askless: {error}")
