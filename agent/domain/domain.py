@@ -6,6 +6,7 @@ from typing import Final
 
 from askless.agent.domain.column import Column
 from askless.agent.domain.matches import Matches, pack
+from askless.agent.domain.nouns import plural_of
 from askless.agent.domain.slot import NAME, Slot
 from askless.agent.domain.wish import DONTCARE, Constraints, Wish
 
@@ -18,7 +19,8 @@ class Domain:
 
     `noun` is what one item is called. `searchable` slots are those the agent may ask about,
     `informable` ones are all that a user can give a value for (the name too), and every slot is
-    `requestable`.
+    `requestable`. `inferred` is true when no domain file lists the public columns. `examples` pairs
+    sentences with their meanings, such as `inform(area=north)`.
     """
 
     def __init__(
@@ -29,9 +31,19 @@ class Domain:
         slots: Sequence[Slot],
         searchable: Sequence[str],
         columns: Mapping[str, Column],
+        plural: str = "",
+        description: str = "",
+        inferred: bool = False,
+        wording: Mapping[str, str] | None = None,
+        examples: Sequence[tuple[str, str]] = (),
     ) -> None:
         self.name = name
         self.noun = noun
+        self.plural = plural or plural_of(noun)
+        self.description = description or f"Search the {self.plural} and ask about them."
+        self.inferred = inferred
+        self.wording: Mapping[str, str] = wording or {}
+        self.examples = examples
         self.slots = {slot.name: slot for slot in slots}
         self.searchable = tuple(searchable)
         self.informable = tuple(slot.name for slot in slots if slot.values)

@@ -22,3 +22,4 @@ class Slot(Struct, frozen=True, kw_only=True):
     unit: str = ""
     synonyms: tuple[str, ...] = ()
     value_synonyms: dict[str, tuple[str, ...]] = {}
+    wording: dict[str, str] = {}
