@@ -7,7 +7,7 @@ from typing import Final
 from askless.agent.domain.column import Column
 from askless.agent.domain.matches import Matches, pack
 from askless.agent.domain.nouns import plural_of
-from askless.agent.domain.slot import NAME, Slot
+from askless.agent.domain.slot import NAME, Role, Slot
 from askless.agent.domain.wish import DONTCARE, Constraints, Wish
 
 _CACHE_BITS: Final = 2**29
@@ -50,6 +50,9 @@ class Domain:
         self.requestable = tuple(self.slots)
         self.columns = columns
         self.size = len(columns[NAME].codes)
+        # Indexing 100,000 names takes longer than a turn may, so it is not left to the first one.
+        for slot in self.informable:
+            _ = columns[slot].levels_by_value
         entries = min(_CACHE_ENTRIES, _CACHE_BITS // max(self.size, 1))
         self.rows_with = lru_cache(entries)(self._rows_with)
         self.search = lru_cache(entries)(self._search)
@@ -58,6 +61,9 @@ class Domain:
         """Return the cell as it is shown; a blank is the empty string."""
         column = self.columns[slot]
         return column.levels[column.codes.item(row)]
+
+    def role(self, slot: str) -> Role:
+        return "name" if slot == NAME else "search" if slot in self.searchable else "answer"
 
     def named(self, name: str) -> Matches:
         return self.search(((NAME, name),))

@@ -1,48 +1,40 @@
 """Turns what the user gave as `--domain` into a domain."""
 
-import csv
-import tomllib
 from pathlib import Path
 from typing import Final
 
-from askless.agent.domain.column import Column
+from askless.agent.domain.catalogue import Reading, read_catalogue
 from askless.agent.domain.domain import Domain
-from askless.agent.domain.pydial import read_pydial
-from askless.agent.domain.slot import Slot
+from askless.agent.domain.domain_file import DomainFile, read_domain_file
+from askless.agent.domain.pydial import RULES_SUFFIX, read_pydial
+from askless.agent.errors import InputError
 
-BUILT_IN: Final = ("restaurants",)
+BUILT_IN: Final = ("restaurants", "laptops", "cottages")
 
 
 def load_domain(source: str) -> Domain:
-    if source not in BUILT_IN:
-        return read_pydial(Path(source))
-    folder = Path(__file__).with_name("builtin")
-    filed = tomllib.loads((folder / f"{source}.toml").read_text(encoding="utf-8"))
-    with (folder / filed["catalogue"]).open(encoding="utf-8", newline="") as opened:
-        rows = list(csv.DictReader(opened))
-    slots, columns, searchable = [], {}, []
-    for header, entry in filed["columns"].items():
-        name = header.replace(" ", "_")
-        column = columns[name] = Column.of(row[header] for row in rows)
-        flag = set(column.levels) == {"yes", "no"}
-        answers = entry["role"] == "answer"
-        slots.append(
-            Slot(
-                name=name,
-                label=entry.get("label", header),
-                kind="flag" if flag else "text" if answers else "category",
-                values=() if answers else tuple(sorted(column.levels, key=str.casefold)),
-                synonyms=tuple(entry.get("synonyms", ())),
-                value_synonyms={key: tuple(to) for key, to in entry.get("values", {}).items()},
-            )
-        )
-        if entry["role"] == "search":
-            searchable.append(name)
-    return Domain(
-        name=source,
-        noun=filed["noun"],
-        description=filed["description"],
-        slots=slots,
-        searchable=searchable,
-        columns=columns,
+    return read_source(source).domain
+
+
+def read_source(source: str) -> Reading:
+    """Read a built-in name, a catalogue, a domain file or a PyDial rules file."""
+    path = (
+        Path(__file__).parent / "builtin" / f"{source}.toml" if source in BUILT_IN else Path(source)
     )
+    if not path.is_file():
+        raise InputError(
+            f"There is no file '{source}'. Give a catalogue, a domain file, a PyDial "
+            f"*{RULES_SUFFIX} or a built-in name: {', '.join(BUILT_IN)}."
+        )
+    if path.name.endswith(RULES_SUFFIX):
+        domain = read_pydial(path)
+        return Reading(domain, {slot: slot for slot in domain.slots}, {}, ())
+    filed = path.suffix.lower() == ".toml"
+    return read_described(read_domain_file(path) if filed else DomainFile(source))
+
+
+def read_described(said: DomainFile) -> Reading:
+    try:
+        return read_catalogue(said)
+    except InputError as error:
+        raise InputError(f"Cannot use {said.catalogue}: {error}") from error

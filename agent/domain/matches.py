@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from askless.agent.domain.column import Column
 
 _SPLIT_SAMPLE: Final = 256
+_FEW: Final = 8
+_SHORT: Final = 4096
 
 
 def pack(chosen: NDArray[np.bool_]) -> int:
@@ -29,6 +31,10 @@ class Matches:
         self._searchable = searchable
 
     def __iter__(self) -> Iterator[int]:
+        if self.count > _FEW and self.bits.bit_length() > _SHORT:
+            # Peeling off a bit copies the whole integer.
+            yield from map(int, self.rows())
+            return
         bits = self.bits
         while bits:
             lowest = bits & -bits
@@ -54,6 +60,9 @@ class Matches:
         rows = self.rows()[:: 1 + self.count // _SPLIT_SAMPLE]
         splits = []
         for slot in self._searchable:
-            counts = np.bincount(self._columns[slot].codes[rows])
+            column = self._columns[slot]
+            codes = column.codes[rows]
+            few = len(column.levels) < _SHORT
+            counts = np.bincount(codes) if few else np.unique(codes, return_counts=True)[1]
             splits.append(1 - int(counts @ counts) / len(rows) ** 2)
         return splits

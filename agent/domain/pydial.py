@@ -1,7 +1,6 @@
 """Reads a PyDial domain: `<Name>-rules.json` and, beside it, `<Name>-dbase.db`."""
 
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 from typing import Final
 
@@ -9,6 +8,7 @@ import msgspec
 
 from askless.agent.domain.column import Column
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.readers.database import open_read_only, select_all
 from askless.agent.domain.slot import NAME, Slot
 from askless.agent.errors import InputError
 
@@ -54,10 +54,9 @@ def read_pydial(path: Path) -> Domain:
 
 
 def _read_table(database: Path, table: str) -> dict[str, list[str]]:
-    quoted = table.replace('"', '""')
     try:
-        with closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=ro", uri=True)) as opened:
-            cursor = opened.execute(f'SELECT * FROM "{quoted}"')
+        with open_read_only(database) as opened:
+            cursor = opened.execute(select_all(table))
             rows = cursor.fetchall()
     except sqlite3.Error as error:
         raise InputError(f"Cannot read the table {table} of {database}: {error}") from error

@@ -1,11 +1,14 @@
 """The description of one catalogue column."""
 
-from typing import Final, Literal
+from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
 NAME: Final = "name"
 """The slot that names an item, whatever its column is called in the file."""
+
+Role: TypeAlias = Literal["name", "search", "answer", "private"]
+Kind: TypeAlias = Literal["category", "number", "flag", "text"]
 
 
 class Slot(Struct, frozen=True, kw_only=True):
@@ -17,7 +20,7 @@ class Slot(Struct, frozen=True, kw_only=True):
 
     name: str
     label: str
-    kind: Literal["category", "number", "flag", "text"] = "category"
+    kind: Kind = "category"
     values: tuple[str, ...] = ()
     unit: str = ""
     synonyms: tuple[str, ...] = ()

@@ -1,0 +1,46 @@
+"""What the words of a column's heading tell about it."""
+
+import re
+from typing import Final
+
+from askless.agent.domain.spelling import phrase_of, words_of
+
+
+def any_of(phrases: str) -> re.Pattern[str]:
+    """Match any of the phrases as whole words. An underscore stands for an optional space."""
+    return re.compile(rf"\b(?:{'|'.join(phrases.split()).replace('_', ' ?')})s?\b")
+
+
+MONEY: Final = any_of("price cost fee rent fare rrp msrp deposit salary preis prix precio prezzo")
+YEAR: Final = any_of("year yr vintage built released? founded published opened established")
+CODE: Final = any_of(
+    "id uid uuid sku upc ean gtin isbn asin mpn vin code barcode ref reference serial index slug "
+    "(part|item|model|catalog|catalogue|article|house|room)_(no|nr|number) ^no$ ^nr$ ^number$ "
+    "phone telephone tel fax mobile$ zip zipcode post_code"
+)
+DETAIL: Final = any_of(
+    "address addr street description desc summary synopsis blurb about detail note comment url "
+    "link website web_site homepage image photo picture thumbnail e_mail contact opening date "
+    "updated created modified latitude longitude lat lon lng ^stock$ ^qty$ ^quantity$"
+)
+GROUPING: Final = any_of("type category kind genre class style department")
+
+_SHORT_WORDS: Final = any_of(
+    "age abv air and area bar bed car cat city cost date day dog fee fit food for fuel has in is "
+    "item kind make max min name no of on pet per sex size star tag to top type use year"
+)
+
+
+def says(heading: str, pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.search(phrase_of(heading)))
+
+
+def label_of(heading: str, *, shouted: bool) -> str:
+    """Return the heading as it would stand in a sentence. An acronym keeps its capitals."""
+    words = [
+        word
+        if word.isupper() and len(word) <= 4 and not shouted and not says(word, _SHORT_WORDS)
+        else word.lower()
+        for word in words_of(re.sub(r"\((y(es)?/no?|s)\)", "", heading, flags=re.IGNORECASE))
+    ]
+    return " ".join(words) or heading

@@ -1,0 +1,53 @@
+"""Spots columns that are not meant for customers. A domain file can still list them."""
+
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from askless.agent.domain.inference.headings import MONEY, any_of, says
+from askless.agent.domain.readers.table import Field
+
+_PRIVATE: Final = {
+    "looks like what the business pays or earns": any_of(
+        "cost_price (unit|our|item|landed|net|purchase|buy|stock|average|avg)_cost cost_of_goods "
+        "cost_per_(item|unit) cogs wholesale (trade|dealer|purchase|buy|buying|floor|lowest)_price "
+        "buy_in bought paid margin mark_up profit commission revenue turnover units_sold ^sales$ "
+        "re_order payroll wage einkaufspreis ek marge"
+    ),
+    "looks like a business contact": any_of(
+        "supplier vendor distributor wholesaler lieferant fournisseur proveedor staff employee "
+        "owner landlord tenant buyer manager (customer|client)(?!.(rating|review|score)) "
+        "(created|updated|modified|edited|added|entered)_by"
+    ),
+    "looks like an internal note": any_of(
+        "internal(?!.(storage|memory|height|width|depth|diameter|dimension|volume|cabl)) "
+        "^private$ private_(note|comment|info) confidential secret hidden admin do_not memo todo "
+        "(?<!tasting.)(?<!flavour.)(?<!flavor.)note(?!book) comment remark"
+    ),
+    "looks like personal data or a credential": any_of(
+        "e_mail password passwd passcode pin$ token (api|licen[cs]e)_key login ssn iban passport "
+        "(door|access|alarm|key|gate|lock)_code key_safe salary dob birth birthday sort_code "
+        "(account|card)_(no|number) bank_(account|detail) national_insurance social_security "
+        "(home|personal|private)_(address|phone|mobile|number)"
+    ),
+}
+_COST: Final = any_of("cost")
+_CUSTOMER_COST: Final = any_of("delivery shipping postage running")
+_EMAIL: Final = re.compile(r"\w@[\w-]+\.\w")
+
+
+def why_private(field: Field, fields: Sequence[Field]) -> str | None:
+    if field.hidden or field.heading.startswith("_"):
+        return "is hidden or has no heading"
+    for reason, pattern in _PRIVATE.items():
+        if says(field.heading, pattern):
+            return reason
+    # Alone, "cost" is what the customer pays. Beside a price, it is what the business paid.
+    if says(field.heading, _COST) and not says(field.heading, _CUSTOMER_COST):
+        others = [other.heading for other in fields if not says(other.heading, _COST)]
+        if any(says(other, MONEY) or says(other, any_of("retail sell sale")) for other in others):
+            return "looks like what the business paid"
+    sample = field.cells.levels[:200]
+    if sum("@" in cell and bool(_EMAIL.search(cell)) for cell in sample) > len(sample) / 4:
+        return "holds e-mail addresses"
+    return None

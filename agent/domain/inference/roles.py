@@ -1,0 +1,85 @@
+"""Which column names the item, what an item is called, and which columns are best to search."""
+
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from askless.agent.domain.inference.contents import Contents
+from askless.agent.domain.inference.headings import CODE, DETAIL, GROUPING, MONEY, any_of, says
+from askless.agent.domain.inference.numbers import looks_numeric
+from askless.agent.domain.nouns import singular_of
+from askless.agent.domain.readers.table import Field
+from askless.agent.domain.spelling import phrase_of
+
+MAX_SEARCHABLE: Final = 12
+"""How many columns are searched unless a domain file asks for more."""
+
+_NAME: Final = any_of("name title nom nombre nome naam titel titre bezeichnung")
+_THING: Final = any_of("^model ^product ^item ^article ^modell")
+_OF_ANOTHER: Final = any_of(
+    "brand author maker manufacturer company category city file user colou?r"
+)
+_VAGUE: Final = any_of(
+    "name title model item id sku code full display description data export sheet table record "
+    "row result detail price product stock our my the new all value entry column file content "
+    "number listing"
+)
+
+
+def naming_field(fields: Sequence[Field], nouns: Sequence[str]) -> Field:
+    """Prefer a heading that says so, then short words that differ from row to row."""
+
+    def merit(field: Field) -> float:
+        cells, phrase = field.cells, phrase_of(field.heading)
+        sample = [level for level in cells.levels[:200] if level]
+        if not sample:
+            return -9.0
+        distinct = (len(cells.levels) - ("" in cells.levels)) / len(cells.codes)
+        about = _NAME.sub("", phrase).strip()
+        score = 2 * distinct
+        if _NAME.search(phrase) and not _OF_ANOTHER.search(about):
+            score += 3 if not about else 2.5 if about in nouns or _THING.search(about) else 1
+        elif _THING.fullmatch(phrase) or singular_of(phrase) in nouns:
+            score += 2
+        score -= 1.0 * says(field.heading, CODE) + 0.9 * says(field.heading, DETAIL)
+        score -= 1.5 * looks_numeric(field)
+        score -= 0.8 * (sum(map(len, sample)) > 60 * len(sample))
+        return score - 0.3 * all(re.search(r"\d", cell) for cell in sample)
+
+    return max(fields, key=merit)
+
+
+def nouns_in(*titles: str) -> list[str]:
+    """Return what a file or a sheet called `Bikes 2026` or `wine list` is a list of."""
+    nouns = []
+    for title in titles:
+        words = [word for word in phrase_of(title).split() if word.isalpha()]
+        for word, following in zip(words, [*words[1:], ""], strict=False):
+            if singular_of(word) != word or following in ("list", "catalogue", "catalog"):
+                nouns.append(singular_of(word))
+    return [noun for noun in nouns if not says(noun, _VAGUE)]
+
+
+def noun_for(naming: Field, nouns: Sequence[str]) -> str:
+    """Take it from a heading such as `Hotel name`, or from the file's title."""
+    phrase = phrase_of(naming.heading)
+    about = singular_of(_NAME.sub("", phrase).strip())
+    telling = about.isalpha() and not says(about, _VAGUE) and not says(about, CODE)
+    if telling and (about in nouns or not nouns) and not says(about, DETAIL):
+        return about
+    return nouns[0] if nouns else "product" if about == "product" else "item"
+
+
+def search_merit(field: Field, contents: Contents) -> float:
+    """Score how much asking about the column would help; 0 if it would not."""
+    column = contents.column
+    if not contents.values or len(column.levels) < 2 or says(field.heading, DETAIL):
+        return 0.0
+    shares = column.counts() / len(column.codes)
+    merit = float(column.filled().mean() * (1 - shares @ shares))
+    if contents.kind == "category":
+        nameable = 1.0 if len(contents.values) <= 50 else 0.6
+        return merit * (nameable + says(field.heading, GROUPING))
+    if contents.kind == "number":
+        return merit * (1.0 if says(field.heading, MONEY) else 0.45)
+    return merit * 0.8

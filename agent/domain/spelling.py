@@ -1,0 +1,42 @@
+"""How cells are tidied, and when two spellings are the same word."""
+
+import re
+from collections.abc import Iterable
+from typing import Final
+from unicodedata import normalize
+
+_INVISIBLE: Final = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
+_TYPOGRAPHY: Final = str.maketrans("‘’“”–—‐", "''\"\"---")
+_WORD: Final = re.compile(r"[^\s!-/:-@\[-`{-~£€¥₹°]+")
+_HUMP: Final = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]|[A-Z]{2})|(?<=^i[ns])(?=[A-Z])")
+
+
+def tidy(text: str) -> str:
+    """Return the text on one line, with composed accents and nothing invisible."""
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    return normalize("NFC", text)
+
+
+def fold(text: str) -> str:
+    """Return a key that ignores case, a closing full stop, typography and letter width."""
+    if not text.isascii():
+        text = normalize("NFKC", text).translate(_TYPOGRAPHY)
+    return text.casefold().removesuffix(".")
+
+
+def words_of(heading: str) -> list[str]:
+    """Split `Frame size`, `frame_size` or `frameSize` into words, keeping their case."""
+    return _WORD.findall(_HUMP.sub(" ", heading))
+
+
+def phrase_of(heading: str) -> str:
+    return " ".join(words_of(heading)).casefold()
+
+
+def listed(things: Iterable[object], most: int = 8) -> str:
+    """Join the first few things for a message."""
+    texts = [str(thing) for thing in things]
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest

@@ -1,0 +1,68 @@
+"""Tells the owner how a catalogue was read."""
+
+from typing import Final
+
+from askless.agent.domain.catalogue import Reading
+from askless.agent.domain.domain import Domain
+from askless.agent.domain.spelling import listed
+
+_WIDTH: Final = 100
+_KINDS: Final = {"category": "words", "number": "number", "flag": "yes/no", "text": "text"}
+
+
+def summary_data(reading: Reading) -> dict[str, object]:
+    domain = reading.domain
+    return {
+        "noun": domain.noun,
+        "rows": domain.size,
+        "slots": {slot: domain.slots[slot].values for slot in domain.searchable},
+        "columns": {
+            name: {
+                "heading": reading.headings[name],
+                "role": domain.role(name),
+                "kind": slot.kind,
+                "label": slot.label,
+                "unit": slot.unit,
+            }
+            for name, slot in domain.slots.items()
+        },
+        "withheld": dict(reading.withheld),
+        "inferred": domain.inferred,
+        "notes": list(reading.notes),
+    }
+
+
+def summary_text(reading: Reading) -> str:
+    domain = reading.domain
+    width = max(map(len, [*reading.headings.values(), *reading.withheld]))
+    lines = [f"{domain.size:,} {domain.plural}. Anyone who chats can be told these columns."]
+    for role, title in (("name", "Named by"), ("search", "Searched by"), ("answer", "Answers")):
+        slots = dict.fromkeys([*domain.searchable, *domain.slots])
+        rows = [
+            f"  {reading.headings[slot]:{width}}  {_KINDS[domain.slots[slot].kind]:6}  "
+            + _contents(domain, slot)
+            for slot in slots
+            if domain.role(slot) == role
+        ]
+        lines += ["", title, *map(_shortened, rows)] if rows else []
+    if reading.withheld:
+        lines += ["", "Withheld"]
+        lines += [f"  {heading:{width}}  {reason}" for heading, reason in reading.withheld.items()]
+    notes = list(reading.notes)
+    if domain.inferred:
+        notes.append("This was inferred. `askless domain init` writes it down for you to change.")
+    return "\n".join(lines + (["", "Notes", *(f"  {note}" for note in notes)] if notes else []))
+
+
+def _contents(domain: Domain, slot: str) -> str:
+    column = domain.columns[slot]
+    if column.numbers is not None and (amounts := column.amounts()):
+        return " to ".join(dict.fromkeys([amounts[0], amounts[-1]]))
+    if slot in domain.searchable:
+        several = "several a cell: " if column.parts else ""
+        return several + listed(domain.slots[slot].values, 6)
+    return "; ".join([level for level in column.levels[:4] if level][:3])
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _WIDTH else line[: _WIDTH - 3] + "..."
