@@ -1,0 +1,1 @@
+"""The agenda-based user and noise model of the PyDial benchmark (Casanueva et al. 2017)."""
