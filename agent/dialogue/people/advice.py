@@ -5,15 +5,15 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.matches import Matches
 from askless.agent.domain.wish import Constraints
 
 
 class Advice(Struct, frozen=True):
-    """Dropping the constraints on `slots` leaves `kept`, which `count` rows not yet seen meet."""
+    """Dropping the constraints on `slots` would find these `rows`, none of them seen before."""
 
     slots: tuple[str, ...]
-    kept: Constraints
-    count: int
+    rows: Matches
 
 
 def advise(
@@ -24,14 +24,14 @@ def advise(
     The constraints stated last (`fresh`) are dropped last, and so are those on the catalogue's
     first columns, which tend to say what kind of thing is wanted.
     """
-    by_weight = sorted(constraints[::-1], key=lambda entry: entry[0] in fresh)
+    by_weight = sorted(constraints, key=lambda entry: entry[0] not in fresh)[::-1]
 
     def unseen(dropped: Collection[str]) -> int:
         bits = (1 << domain.size) - 1 & ~seen
         for slot, wish in constraints:
             if slot not in dropped:
                 bits &= domain.rows_with(slot, wish)
-        return bits.bit_count()
+        return bits
 
     dropped = next(([slot] for slot, _ in by_weight if unseen((slot,))), None)
     if dropped is None:
@@ -40,6 +40,5 @@ def advise(
             fewer = [other for other in dropped if other != slot]
             if unseen(fewer):
                 dropped = fewer
-    count = unseen(dropped)
-    kept = tuple(entry for entry in constraints if entry[0] not in dropped)
-    return Advice(tuple(dropped), kept, count) if count and dropped else None
+    rows = Matches(unseen(dropped), domain.columns, domain.searchable)
+    return Advice(tuple(dropped), rows) if rows.count and dropped else None

@@ -28,7 +28,8 @@ def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
         return [("bye", None)]
     if "restart" in said and not stated:
         return [("restart", None)]
-    if dialogue.lacking is not None or not _ASIDES.isdisjoint(said):
+    lacking = dialogue.lacking
+    if (lacking and (lacking.slot or not stated)) or not _ASIDES.isdisjoint(said):
         return [("repeat", None)]
     if (dialogue.just_named or (in_focus and "reqmore" in said)) and "reqalts" not in said:
         return [("inform_byname", None)]
@@ -43,7 +44,7 @@ def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
         pleased = "thankyou" in said or "ack" in said
         if pleased and in_focus and not dialogue.said_twice(more(dialogue)):
             return [("reqmore", None)]
-        if "ack" not in said or dialogue.just_found_nothing:
+        if "ack" not in said or dialogue.just_found_nothing or in_focus:
             return [("repeat", None)]
     pressed = (questions and dialogue.constraints) or dialogue.hurried or "prefer" in said
     requests = [] if pressed else [("request", slot) for slot in worth_asking(dialogue)]

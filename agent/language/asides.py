@@ -1,0 +1,112 @@
+"""What is said before the reply proper: help, options, and apologies for what cannot be done."""
+
+from typing import Final
+
+from askless.agent.dialogue.acts import Act
+from askless.agent.dialogue.people import PeopleDialogue
+from askless.agent.domain.slot import NAME
+from askless.agent.language.descriptions import Describer
+from askless.agent.language.grammar import joined
+
+_NAMED: Final = 8
+_CONTACTS: Final = ("phone", "email", "website", "url", "link")
+_HINT: Final = "You can also ask about one that I suggest, or say “something else” or “start over”."
+
+
+def aside(describer: Describer, dialogue: PeopleDialogue) -> str:
+    """Answer a turn that the `repeat` action dealt with."""
+    said, lacking = dialogue.said, dialogue.lacking
+    if lacking is not None:
+        return lacks(describer, dialogue, lacking)
+    if "options" in said:
+        return _options(describer, dialogue, said["options"].slot)
+    if "book" in said:
+        return "I can't take bookings or orders here. " + _contact(describer, dialogue)
+    if "help" in said:
+        return f"I'm an automated assistant. {abilities(describer)} {_HINT}"
+    if "repeat" in said or "affirm" in said or "ack" in said:
+        return ""
+    if "hello" in said:
+        return "Hello!"
+    if "thankyou" in said:
+        return "You're welcome."
+    if "negate" in said:
+        return "All right."
+    if dialogue.row is not None:
+        name = dialogue.domain.cell(dialogue.row, NAME)
+        sorry = f"I don't know that about {name}" if "request" in said else "I can't help with that"
+        return f"Sorry, {sorry}. {_answerable(describer, dialogue, dialogue.row)}"
+    if said.keys() & {"request", "confirm", "reqmore"}:
+        return f"I can tell you that once we have found {describer.items(())}."
+    if dialogue.asked_slot is not None and len(dialogue.turns) % 2 == 0:
+        return "Sorry, I didn't follow that."
+    return f"Sorry, I didn't follow that. {abilities(describer)}"
+
+
+def abilities(describer: Describer) -> str:
+    domain = describer.domain
+    labels = [domain.slots[slot].label for slot in domain.searchable]
+    labels = labels if len(labels) <= 5 else [*labels[:4], "more"]
+    by = joined(labels, "and" if "more" in labels else "or") or "name"
+    return f"I can find you {describer.items(())} by {by}."
+
+
+def lacks(describer: Describer, dialogue: PeopleDialogue, wish: Act) -> str:
+    """Say that the catalogue has no such thing, and what it has instead."""
+    sorry = f"Sorry, I have nothing listed for “{(wish.value or '')[:40]}”."
+    if wish.slot is None or wish.slot == NAME:
+        return f"{sorry} {abilities(describer)}"
+    return f"{sorry} {_options(describer, dialogue, wish.slot)}"
+
+
+def _options(describer: Describer, dialogue: PeopleDialogue, slot: str | None) -> str:
+    domain = dialogue.domain
+    if slot == NAME:
+        return _listing(describer, dialogue)
+    if slot is None or not dialogue.wishes.searchable(slot):
+        return abilities(describer)
+    others = tuple(entry for entry in dialogue.constraints if entry[0] != slot)
+    others = others if domain.search(others).count else ()
+    rows, label = domain.search(others), domain.slots[slot].label
+    among = f" for {describer.items(others, None)}" if others else ""
+    if span := describer.span(slot, rows):
+        return f"The {label}{among} {'can be anything' if 'from' in span else 'is always'} {span}."
+    values = describer.values(slot, rows)
+    if len(values) < 2:
+        return (
+            f"The only choice{among} is {values[0]}."
+            if values
+            else f"I have no {label} listed{among}."
+        )
+    if len(values) > _NAMED * 3:
+        values = [*values[:_NAMED], "many more"]
+    return f"The choices{among} are {joined(values)}."
+
+
+def _listing(describer: Describer, dialogue: PeopleDialogue) -> str:
+    count, wishes = dialogue.matches().count, dialogue.constraints
+    names = [dialogue.domain.cell(row, NAME) for row in dialogue.listed]
+    if count < 2:
+        found = f"just one: {names[0]}" if names else f"no {describer.items(wishes, None)}"
+        return f"I have {found}."
+    link = ":" if count == len(names) else ", including"
+    return f"I have {describer.items(wishes, count)}{link} {joined(names)}."
+
+
+def _answerable(describer: Describer, dialogue: PeopleDialogue, row: int) -> str:
+    domain = dialogue.domain
+    slots = sorted(domain.slots.values(), key=lambda slot: slot.name in domain.searchable)
+    labels = [
+        s.label for s in slots if s.name != NAME and s.kind != "flag" and domain.cell(row, s.name)
+    ]
+    tell = f"tell you its {joined(labels[:4], 'or')}, or " if labels else ""
+    return f"I can {tell}look for another {domain.noun}."
+
+
+def _contact(describer: Describer, dialogue: PeopleDialogue) -> str:
+    domain, row = dialogue.domain, dialogue.row
+    if row is None:
+        return abilities(describer)
+    ways = [slot for slot in domain.slots if any(word in slot for word in _CONTACTS)]
+    facts = [(slot, domain.cell(row, slot)) for slot in ways if domain.cell(row, slot)]
+    return describer.facts(domain.cell(row, NAME), facts[:1])

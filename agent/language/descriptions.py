@@ -1,0 +1,134 @@
+"""Describes items and searches: "a cheap Thai restaurant in the north with a terrace"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+import numpy as np
+
+from askless.agent.dialogue.people.replies import BLANK
+from askless.agent.domain.domain import Domain
+from askless.agent.domain.matches import Matches
+from askless.agent.domain.wish import DONTCARE, Wish
+from askless.agent.language.english import ENGLISH
+from askless.agent.language.grammar import capitalised, is_plural, joined, sentence, with_article
+from askless.agent.language.phrasing import NumberPhrasing, Phrasing, phrasing
+
+_PLURAL_VERBS: Final = {"is": "are", "isn't": "aren't", "doesn't": "don't", "has": "have"}
+_KIND_LABELS: Final = ("type", "kind", "category", "genre", "food", "cuisine", "style")
+
+
+class Describer:
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self.slots = {name: phrasing(domain, slot) for name, slot in domain.slots.items()}
+
+    def items(self, wishes: Iterable[tuple[str, Wish]], count: int | None = 1) -> str:
+        """Name one item with its article, a number of them, or with None the bare plural."""
+        modifiers = [
+            (self.slots[slot], self.slots[slot].modifier(wish))
+            for slot, wish in wishes
+            if wish != DONTCARE and slot in self.slots
+        ]
+        modifiers.sort(key=lambda pair: _distance(pair[0]))
+        before = [modifier.text for _, modifier in reversed(modifiers) if modifier.before]
+        noun = self.domain.noun if count == 1 else self.domain.plural
+        if before and before[-1].casefold().endswith((self.domain.noun, self.domain.plural)):
+            before[-1] = re.sub(
+                f"(?i) ?({re.escape(self.domain.plural)}|{re.escape(self.domain.noun)})$",
+                "",
+                before[-1],
+            )
+            noun = f"{before.pop()} {noun}"
+            noun = noun.replace("- ", "-").strip()
+        after = [modifier.text for _, modifier in modifiers if not modifier.before]
+        text = " ".join([*before, noun, *_chained(after, plural=count != 1)])
+        return with_article(text) if count == 1 else text if count is None else f"{count:,} {text}"
+
+    def facts(self, name: str, facts: Sequence[tuple[str, str]], again: bool = False) -> str:
+        """State cells of an item. With `again`, its name has just been said."""
+        said, labelled, missing, told = [], [], [], []
+        for slot, cell in facts:
+            words = self.slots[slot]
+            if cell in (BLANK, ""):
+                missing.append(words.label)
+            elif "answer" in words.slot.wording:
+                told.append(words.slot.wording["answer"].format(name=name, value=words.value(cell)))
+            elif statement := words.statement(cell):
+                said.append(statement)
+            else:
+                labelled.append((words, cell if words.before else words.value(cell)))
+        if said:
+            told.append(f"{'It' if again or told else name} {joined(said)}")
+        for at in range(0, len(labelled), 2):
+            clauses = []
+            for words, value in labelled[at : at + 2]:
+                subject = (
+                    f"its {words.label}"
+                    if again or told or clauses
+                    else f"the {words.label} of {name}"
+                )
+                clauses.append(f"{subject} {'are' if is_plural(words.label) else 'is'} {value}")
+            told.append(capitalised(", and ".join(clauses)))
+        if missing:
+            told.append(f"I have no details of the {joined(missing, 'or')} for {name}")
+        return " ".join(map(sentence, told))
+
+    def values(self, slot: str, rows: Matches) -> list[str]:
+        """Return the values that the rows have, commonest first."""
+        column = self.domain.columns[slot]
+        counts = np.bincount(column.codes[rows.rows()], minlength=len(column.levels))
+        totals: Counter[str] = Counter()
+        for code in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 500)]:
+            for value in (column.levels[code],) if column.parts is None else column.parts[code]:
+                if value not in ("", BLANK):
+                    totals[value] += int(counts[code])
+        return [value for value, _ in totals.most_common()]
+
+    def amounts(self, slot: str, rows: Matches, shares: Sequence[float]) -> list[float]:
+        """Return quantiles of a numeric slot over the rows, or nothing if no row has an amount."""
+        column = self.domain.columns[slot]
+        if column.numbers is None:
+            return []
+        counts = np.bincount(column.codes[rows.rows()], minlength=len(column.levels))
+        present = column.numbers[(counts > 0) & ~np.isnan(column.numbers)]
+        if not present.size:
+            return []
+        return [float(x) for x in np.quantile(present, shares, method="nearest")]
+
+    def span(self, slot: str, rows: Matches) -> str:
+        """Return "from £5 to £20" for a numeric slot, or the one amount, or nothing."""
+        words, ends = self.slots[slot], self.amounts(slot, rows, (0, 1))
+        if not ends or not isinstance(words, NumberPhrasing):
+            return ""
+        low, high = map(words.amount, ends)
+        return low if low == high else f"from {low} to {high}"
+
+
+def _distance(words: Phrasing) -> int:
+    """Order modifiers as English does: the kind next to the noun, the price furthest from it."""
+    if words.label.casefold().endswith(_KIND_LABELS):
+        return 0
+    return 3 if words.scale is ENGLISH.scales["price"] else 2 if words.slot.kind == "flag" else 1
+
+
+def _chained(phrases: list[str], plural: bool) -> list[str]:
+    """Join what follows a noun, saying "with" and "that" once each."""
+    groups: dict[str, list[str]] = {"": [], "with": [], "without": [], "that": []}
+    for phrase in phrases:
+        phrase = f"that isn't {phrase[4:]}" if phrase.startswith("not ") else phrase
+        first, _, rest = phrase.partition(" ")
+        if first == "that" and plural:
+            verb, _, tail = rest.partition(" ")
+            rest = f"{_PLURAL_VERBS.get(verb, verb.removesuffix('s'))} {tail}".strip()
+        groups[first if first in groups else ""].append(rest if first in groups else phrase)
+    prices = [phrase for phrase in groups[""] if phrase.startswith("for ")]
+    chain = [phrase for phrase in groups[""] if phrase not in prices]
+    having = [
+        f"{word} {joined(groups[word], last)}"
+        for word, last in (("with", "and"), ("without", "or"))
+        if groups[word]
+    ]
+    chain += [" and ".join(having)] if having else []
+    return [*chain, *prices, *([f"that {joined(groups['that'])}"] if groups["that"] else [])]

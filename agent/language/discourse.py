@@ -1,0 +1,145 @@
+"""Reads what a turn does besides giving wishes: naming an item, agreeing, moving on, leaving."""
+
+from typing import Final
+
+from askless.agent.dialogue.acts import Act
+from askless.agent.domain.slot import NAME
+from askless.agent.domain.wish import DONTCARE
+from askless.agent.language.marks import Mark
+from askless.agent.language.reading import SURE, Guess, Reading
+
+_ORDINALS: Final = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
+_PLAIN_INTENTS: Final = {"repeat": "repeat", "book": "book", "help": "help"}
+
+
+def read_names(reading: Reading, shown: list[str]) -> None:
+    for at, mark in enumerate(reading.marks):
+        if mark.name is None and (mark.cue in _ORDINALS or mark.cue == "previous"):
+            mark.name = _pointed_at(reading, at, shown)
+        if mark.name is not None:
+            mark.used = reading.named = reading.has_item = True
+            refused = reading.negated(at) or reading.words[mark.start - 1] == "than"
+            act = Act("inform", NAME, mark.name, "!=" if refused else "=")
+            reading.guesses.append(Guess((act,), min(SURE, mark.chance)))
+
+
+def _pointed_at(reading: Reading, at: int, shown: list[str]) -> str | None:
+    """Return the name meant by "the first one" or "go back"."""
+    mark, following = reading.marks[at], reading.beside(at, 1)
+    points = (
+        following is None
+        or following.text == "one"
+        or following.cue in ("noun", "seek", "options", "to", "can")
+    )
+    marked = mark.start == 0 or reading.words[mark.start - 1] in ("the", "that") or " " in mark.text
+    last = reading.dialogue.last_acts
+    if not (points and marked):
+        return None
+    if last[0].intent == "select" and mark.cue in ("first", "second", "last"):
+        chosen = last[0 if mark.cue == "first" else -1]
+        reading.guess("inform", chosen.slot, chosen.value)
+        return None
+    if mark.cue != "previous":
+        place = _ORDINALS[mark.cue]
+        return shown[place] if shown and place < len(shown) else None
+    if any(other.name or other.cue in _ORDINALS for other in reading.marks):
+        return None
+    current = reading.dialogue.last_offer if reading.row is not None else None
+    earlier = shown[: shown.index(current)] if current in shown else shown
+    return earlier[-1] if earlier else current
+
+
+def read_discourse(reading: Reading) -> None:
+    cues = {mark.cue: mark for mark in reading.marks if not mark.used}
+    strange = sum(mark.unknown() and not mark.used for mark in reading.marks)
+    if "restart" in cues:
+        reading.guesses.insert(0, Guess((Act("restart"),), SURE))
+    _read_moves(reading, cues, strange)
+    content = any(guess.chance >= 0.5 for guess in reading.guesses)
+    answer = _yes_or_no(reading, strange)
+    if content:
+        if answer is not None and answer != "ack" and reading.asked:
+            reading.guess(answer)
+        return
+    if "bye" in cues or (
+        "leave" in cues
+        and len(reading.words) < 5
+        and not strange
+        and not (reading.asked and cues["leave"].text == "nothing")
+    ):
+        reading.guess("bye", chance=SURE if strange < 4 else 0.6)
+    elif "thanks" in cues and answer != "negate" and (answer != "affirm" or reading.has_item):
+        reading.guess("thankyou")
+    elif answer is not None:
+        reading.guess(answer)
+    elif "about_item" in cues and reading.has_item:
+        reading.guess("request")
+    elif "noun" in cues or (not strange and cues.keys() & {"want", "seek"}):
+        reading.guess("ack")
+    elif "hello" in cues:
+        reading.guess("hello")
+
+
+def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
+    """Read the requests that steer the search: another, a list, more details, help."""
+    content, parting = bool(reading.guesses), cues.keys() & {"bye", "thanks"}
+    asks_only = all(guess.acts[0].intent == "request" for guess in reading.guesses)
+    if "details" in cues and reading.has_item and (not content or reading.named):
+        reading.guess("reqmore")
+    elif "list" in cues and not any(guess.acts[0].intent == "options" for guess in reading.guesses):
+        if not (content and asks_only) and strange < 2:
+            reading.guess("options", NAME)
+    elif ("another" in cues or ("more" in cues and len(reading.words) < 3)) and not reading.named:
+        if "bye" not in cues and strange < 2 and not (cues.keys() >= {"not", "thanks"}):
+            wants_options = reading.asked and "ask" in cues and not content
+            reading.guess(
+                *(
+                    ("options", reading.asked[0])
+                    if wants_options or (reading.asked and not content and not reading.has_item)
+                    else ("reqalts",)
+                )
+            )
+    elif "choose" in cues and (not content or reading.asked):
+        if reading.asked and not reading.gives(reading.asked[0]):
+            reading.guess("inform", None, DONTCARE)
+        reading.guess("inform", NAME, DONTCARE)
+    elif content:
+        return
+    elif "options" in cues and not strange and ("ask" in cues or len(reading.marks) == 1):
+        wishes = any(wish != DONTCARE for wish in reading.dialogue.accepted.values())
+        slot = reading.asked[0] if reading.asked else NAME if wishes else reading.lexicon.kind
+        reading.guess("options", slot or NAME)
+    elif not parting:
+        for cue, intent in _PLAIN_INTENTS.items():
+            if cue in cues:
+                reading.guess(intent)
+                return
+        if reading.words in (["what"], ["sorry"], ["again"]):
+            reading.guess("repeat")
+
+
+def _yes_or_no(reading: Reading, strange: int) -> str | None:
+    """Return the intent of a "yes", "no" or "OK" that opens the turn."""
+    opening = next(
+        (mark for mark in reading.marks if mark.cue not in ("correction", "hello", "can")), None
+    )
+    if opening is None or opening.used or opening.start > 3:
+        return None
+    following = reading.marks[reading.marks.index(opening) + 1 :][:1]
+    runs_on = following and following[0].clause == opening.clause and following[0].unknown()
+    if runs_on and strange > 1:
+        return None
+    if opening.cue == "no" or (opening.cue == "not" and not strange and not reading.guesses):
+        return "negate"
+    if opening.cue == "yes":
+        return "affirm"
+    if opening.cue == "ok" and not (
+        opening.entry.filler and (strange or reading.guesses) and opening.text != "ok"
+    ):
+        if following and following[0].cue == "no":
+            return "negate"
+        last = reading.dialogue
+        return (
+            "affirm" if last.last_acts[0].intent == "confirm" or last.just_found_nothing else "ack"
+        )
+    return None

@@ -1,0 +1,60 @@
+"""What is known of English before any catalogue is seen."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Final
+
+import msgspec
+from spellchecker import SpellChecker
+
+from askless.agent.dialogue.acts import Op
+
+
+class Scale(msgspec.Struct, frozen=True):
+    """A thing that columns measure. `bare` is the bound meant by an amount on its own."""
+
+    low: str
+    high: str
+    middle: str = ""
+    labels: str = ""
+    units: str = ""
+    counts: str = ""
+    bare: Op = "="
+
+
+class _English(msgspec.Struct, frozen=True):
+    fillers: str
+    uncounted: str
+    spoken: dict[str, str]
+    multipliers: dict[str, int]
+    cues: dict[str, str]
+    scales: dict[str, Scale]
+    irregular: dict[str, str]
+    units: list[dict[str, float]]
+
+
+def listed(text: str) -> list[str]:
+    return [" ".join(item.split()) for item in text.split(",") if item.strip()]
+
+
+def _resource(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+ENGLISH: Final = msgspec.convert(tomllib.loads(_resource("english.toml")), _English)
+SYNONYMS: Final = [listed(line) for line in _resource("synonyms.txt").splitlines()]
+CURRENCIES: Final = tuple(listed(ENGLISH.scales["price"].units))
+
+
+def synonyms_of(phrase: str) -> list[str]:
+    """Return the other members of the first group that holds the phrase."""
+    group = next((group for group in SYNONYMS if phrase in group), [])
+    return [other for other in group if other != phrase]
+
+
+@cache
+def word_counts() -> Mapping[str, int]:
+    """Return how often each English word occurs in 1.6 billion words of film subtitles."""
+    return dict(SpellChecker().word_frequency.dictionary)

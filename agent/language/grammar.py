@@ -1,0 +1,50 @@
+"""Articles, lists and the kinds of word that a column's label can be."""
+
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from askless.agent.language.english import ENGLISH, listed, word_counts
+
+_VOWEL_SOUND: Final = re.compile(
+    r"(?i:(?!eu|uni|us[eu]|uk|ut[ie]|one\b)[aeiouáéíóú]|hour|honest|heir)|8|1[18]\b|[FHLMNRSX][A-Z\d]{0,2}\b"
+)
+_ADJECTIVE: Final = re.compile(
+    r".*(ed|able|ible|[^s]ic|proof|free|friendly|less|ive|ous|ant|ian|ready|made|safe|hardy)"
+    r"|(in|on|for|good for|suitable for|open) .*|new|vegan|halal|kosher|digital|indoor|outdoor|smart"
+    r"|remote|online|quiet|open|evergreen|native"
+)
+_UNCOUNTED: Final = frozenset(listed(ENGLISH.uncounted))
+
+
+def with_article(phrase: str) -> str:
+    return f"{'an' if _VOWEL_SOUND.match(phrase) else 'a'} {phrase}"
+
+
+def one(phrase: str, head: str) -> str:
+    """Give a phrase the article that its head noun needs: "a garden", but "parking"."""
+    word = head.casefold().rpartition(" ")[2]
+    mass = word in _UNCOUNTED or (word.endswith(("ing", "sion")) and word != "rating")
+    return phrase if mass or is_plural(word) or word not in word_counts() else with_article(phrase)
+
+
+def is_plural(label: str) -> bool:
+    return label.endswith("s") and not label.endswith(("ss", "us", "is", "os"))
+
+
+def is_adjective(label: str) -> bool:
+    return _ADJECTIVE.fullmatch(label.casefold()) is not None and not label.endswith(" bed")
+
+
+def joined(items: Sequence[str], conjunction: str = "and") -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else text + "."

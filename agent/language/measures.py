@@ -1,0 +1,99 @@
+"""What a column measures, so that "cheap", "lighter" and "the newest" can be tied to it."""
+
+from collections.abc import Iterator
+from typing import Final, Literal, NamedTuple
+
+import numpy as np
+
+from askless.agent.domain.domain import Domain
+from askless.agent.domain.slot import Slot
+from askless.agent.language.english import ENGLISH, Scale, listed, synonyms_of
+from askless.agent.language.tokens import stems
+
+GENERAL: Final = ENGLISH.scales["any"]
+_SCALES: Final = [
+    (scale, {word for label in listed(scale.labels) for word in stems(label)}, listed(scale.units))
+    for scale in ENGLISH.scales.values()
+]
+
+
+class Degree(NamedTuple):
+    """An adjective: low (-1), middling (0) or high (1) on a slot, or on whichever is named."""
+
+    slot: str | None
+    direction: int
+    grade: Literal["plain", "comparative", "superlative"]
+
+
+def scale_of(slot: Slot) -> Scale | None:
+    words = set(stems(slot.label))
+    by_label = (scale for scale, labels, _ in _SCALES if words & labels or _glued(slot, labels))
+    by_unit = (scale for scale, _, units in _SCALES if slot.unit.casefold() in units)
+    if slot.unit in listed(ENGLISH.scales["price"].units):
+        return ENGLISH.scales["price"]
+    return next(by_label, None) or next(by_unit, None)
+
+
+def _glued(slot: Slot, labels: set[str]) -> bool:
+    return slot.label.endswith("range") and slot.label.removesuffix("range") in labels
+
+
+def adjectives(scale: Scale, slot: str | None) -> Iterator[tuple[str, Degree]]:
+    for direction, text in ((-1, scale.low), (0, scale.middle), (1, scale.high)):
+        for listed_word in listed(text):
+            for word in (listed_word, *synonyms_of(listed_word)):
+                yield word, Degree(slot, direction, "plain")
+                if direction and " " not in word:
+                    comparative, superlative = graded(word)
+                    yield comparative, Degree(slot, direction, "comparative")
+                    yield superlative, Degree(slot, direction, "superlative")
+
+
+def graded(adjective: str) -> tuple[str, str]:
+    if adjective in ENGLISH.irregular:
+        comparative, superlative = listed(ENGLISH.irregular[adjective])
+        return comparative, superlative
+    if adjective.endswith("y"):
+        base = adjective[:-1].removesuffix("e") + "i"
+    else:
+        base = "bigg" if adjective == "big" else adjective.removesuffix("e")
+    return base + "er", base + "est"
+
+
+class Measure:
+    """A slot whose values have an order: amounts, or words such as cheap, moderate, expensive."""
+
+    def __init__(self, domain: Domain, slot: Slot) -> None:
+        self.scale = scale_of(slot)
+        column = domain.columns[slot.name]
+        self.amounts = np.empty(0)
+        """The distinct amounts, in rising order."""
+        self.thirds = (0.0, 0.0)
+        self.ranks: dict[str, int] = {}
+        if column.numbers is not None:
+            self.amounts = np.unique(column.numbers[~np.isnan(column.numbers)])
+        if column.numbers is not None and self.amounts.size:
+            sample = column.numbers[column.codes[:: 1 + domain.size // 5000]]
+            sample = np.append(sample[~np.isnan(sample)], self.amounts[self.amounts.size // 2])
+            low, high = np.quantile(sample, (1 / 3, 2 / 3), method="nearest")
+            self.thirds = (float(low), float(high))
+        elif slot.kind == "category" and len(slot.values) <= 6:
+            words = {
+                word: degree.direction
+                for scale in (GENERAL, self.scale or GENERAL)
+                for word, degree in adjectives(scale, None)
+            }
+            for value in slot.values:
+                phrase = value.casefold()
+                rank = words.get(phrase, words.get(phrase.partition(" ")[0]))
+                if rank is not None:
+                    self.ranks[value] = rank
+            if len(set(self.ranks.values())) < 2:
+                self.ranks = {}
+
+    def plausible(self, amount: float) -> bool:
+        if not self.amounts.size:
+            return False
+        low, high = self.amounts.item(0), self.amounts.item(-1)
+        margin = (high - low) / 2
+        return max(low - margin, min(low, low / 4)) <= amount <= high + margin

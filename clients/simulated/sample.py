@@ -1,0 +1,27 @@
+"""A simulated person's typed conversation with the handcrafted policy, for reading."""
+
+from random import Random
+
+from askless.agent.domain.domain import Domain
+from askless.agent.language.conversation import Conversation
+from askless.agent.language.speech import Speech
+from askless.agent.language.understanding import Understanding
+from askless.clients.simulated.people import Person
+from askless.clients.simulated.text import Typist
+from askless.clients.simulated.user import SimulatedUser
+
+
+def sample_conversation(domain: Domain, seed: int) -> list[tuple[str, str]]:
+    """Return (speaker, text) pairs, the speakers being "agent" and "user"."""
+    conversation = Conversation(domain, Understanding(domain), Speech(domain))
+    return converse(conversation, Person(domain, Typist(domain, typos=0), Random(seed)))
+
+
+def converse(conversation: Conversation, user: SimulatedUser) -> list[tuple[str, str]]:
+    """Let a user who types talk until either side ends the dialogue."""
+    lines = [("agent", conversation.opening)]
+    while not user.done and conversation.dialogue.ending() is None:
+        text = user.reply(conversation.dialogue.last_acts)
+        if isinstance(text, str):
+            lines += [("user", text), ("agent", conversation.reply(text))]
+    return lines
