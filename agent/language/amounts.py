@@ -237,7 +237,7 @@ def _read_degree(reading: Reading, at: int, degree: Degree) -> None:
         for one in taken:
             one.used = True
         return
-    negated = reading.negated(at)
+    negated = reading.negated(at - 1 if label is before is not None else at)
     if before and modifier in _GRADES and not (negated and modifier == "too"):
         direction *= _GRADES[modifier]
         grade = "superlative" if modifier in ("most", "least") else "comparative"
@@ -261,7 +261,8 @@ def _read_degree(reading: Reading, at: int, degree: Degree) -> None:
 def _label_beside(reading: Reading, at: int) -> Mark | None:
     """Find the ordered slot in "low price", "highest rated" or "price should be low"."""
     mark, measures = reading.marks[at], reading.lexicon.measures
-    for label in (reading.beside(at, 1), reading.beside(at, -1, ("can", "want", "too"))):
+    before = reading.beside(at, -1, ("can", "want", "too")) if mark.entry.degree else None
+    for label in (reading.beside(at, 1), before):
         if label and label.entry.slots and not label.used and label.start <= mark.end + 1:
             measure = measures.get(label.entry.slots[0])
             own = mark.entry.degree and mark.entry.degree.slot

@@ -42,7 +42,9 @@ def read_indifference(reading: Reading) -> None:
 def _read_any(reading: Reading, at: int) -> None:
     mark, following = reading.marks[at], reading.beside(at, 1)
     label = reading.beside(at, 1, ("kind",))
-    if label and label.entry.slots and not label.used and label.start <= mark.end + 3:
+    between = reading.words[mark.end : label.start] if label else []
+    determines = mark.text not in ("anything", "everything") and "the" not in between
+    if label and label.entry.slots and not label.used and len(between) < 4 and determines:
         slot = reading.domain.slots[label.entry.slots[0]]
         if slot.kind != "flag" or mark.sentence not in reading.questions:
             label.used = True
@@ -153,7 +155,7 @@ def _read_flag(reading: Reading, at: int, slot: str) -> None:
 def _read_label(reading: Reading, at: int, slot: str) -> None:
     mark, before = reading.marks[at], reading.beside(at, -1, ("kind",))
     searchable = slot in reading.domain.searchable
-    if searchable and before is not None and before.cue == "another":
+    if searchable and before is not None and before.cue == "another" and before.end == mark.start:
         before.used = mark.used = True
         _another_value(reading, slot)
         return

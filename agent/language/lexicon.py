@@ -73,13 +73,14 @@ class Lexicon:
             self._add_label_parts(slot)
         for slot in valued:
             self._add_value_parts(slot)
-        self.price = self._slot_called("price")
-        self.place = self._slot_called("area") or self._slot_called("city")
-        self.address = self._slot_called("address") or self.place
+        self.price = self.slot_called("price")
+        self.place = self.slot_called("area") or self.slot_called("city")
+        self.address = self.slot_called("address") or self.place
         self.time = (
-            self._slot_called("hours") or self._slot_called("time") or self._slot_called("year")
+            self.slot_called("hours") or self.slot_called("time") or self.slot_called("year")
         )
-        self.kind = next((slot.name for slot in valued), None)
+        self.valued = [slot.name for slot in valued]
+        self.kind = next(iter(self.valued), None)
         self.endings = {
             ending: slot.name
             for slot in reversed(valued)
@@ -101,7 +102,7 @@ class Lexicon:
     def find(self, phrase: str) -> Entry | None:
         return self.entries.get("".join(stems(phrase)))
 
-    def _slot_called(self, label: str) -> str | None:
+    def slot_called(self, label: str) -> str | None:
         entry = self.find(label)
         return entry.slots[0] if entry and entry.slots else None
 
@@ -154,6 +155,9 @@ class Lexicon:
             plain = [bool(entry and (entry.filler or entry.cue)) for entry in known]
             lettered = len(part) == 2 and len(part[0]) == 1 and part[1].isdigit()
             if len(values) > _MOST_SHARING or ((plain[0] or plain[-1]) and not lettered):
+                continue
+            shorter = self.entries.get(part[0].removesuffix("ern")) if len(part) == 1 else None
+            if part[0].endswith("ern") and shorter and shorter.senses:
                 continue
             entry = self.entry(list(part))
             if entry.slots or entry.units or any(sense.chance > _PART for sense in entry.senses):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Final
 
-from askless.agent.dialogue.acts import Act, Acts, Heard, Hypothesis
+from askless.agent.dialogue.acts import Act, Acts, Heard, Hypothesis, Op
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.slot import NAME
@@ -42,9 +42,14 @@ class Reading:
         self.has_item = self.row is not None or self.named
 
     def guess(
-        self, intent: str, slot: str | None = None, value: str | None = None, chance: float = SURE
+        self,
+        intent: str,
+        slot: str | None = None,
+        value: str | None = None,
+        chance: float = SURE,
+        op: Op = "=",
     ) -> None:
-        act = Act(intent, slot, value)
+        act = Act(intent, slot, value, op)
         if all(act not in guess.acts for guess in self.guesses):
             self.guesses.append(Guess((act,), chance))
 
@@ -75,10 +80,10 @@ class Reading:
 
     def about_item(self, at: int) -> bool:
         """Say whether a mark stands in a question about the item, such as "is it cheap?"."""
-        if not self.has_item:
-            return False
         for before in self.along(at, -1):
-            if before.cue == "about_item" or (before.name and "another" not in self.cues):
+            if before.cue == "about_item":
+                return self.has_item or not before.text.endswith(" the")
+            if before.name and "another" not in self.cues:
                 return True
             if before.cue in ("want", "seek"):
                 return False

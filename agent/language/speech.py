@@ -107,9 +107,7 @@ class Speech:
         describer, rows = self._describer, dialogue.matches()
         words = describer.slots[slot]
         if isinstance(dialogue, PeopleDialogue):
-            if dialogue.lacking is not None and dialogue.lacking.slot == slot:
-                return "Would one of those do?"
-            if "options" in dialogue.said:
+            if "options" in dialogue.said or (dialogue.lacking and dialogue.lacking.slot == slot):
                 return "What would suit you?"
         lead = ""
         if isinstance(dialogue, PeopleDialogue) and any(

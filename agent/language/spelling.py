@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from askless.agent.language.english import word_counts
 from askless.agent.language.tokens import stem
 
-_ENDINGS: Final = ("ally", "ing", "ern", "ish", "ly", "ed", "le", "t", "e", "y")
+_ENDINGS: Final = ("side", "ally", "ing", "ern", "ish", "ly", "ed", "le", "t", "e", "y")
 _RARE: Final = 600
 """A real word used less often than this, such as "cheep", is more likely a slip than meant."""
 _SEARCHED: Final = 3000
@@ -22,7 +22,8 @@ class Speller:
     def __init__(self, words: Mapping[str, bool], name_words: Iterable[str]) -> None:
         self._counts = word_counts()
         self._words = dict.fromkeys(name_words, False) | dict(words)
-        self._roots = {_root(word): word for word, own in words.items() if own and len(word) > 3}
+        own = sorted((word for word, own in words.items() if own and len(word) > 3), key=len)
+        self._roots = {_root(word): word for word in reversed(own)}
         self._by_start: dict[str, list[str]] = {}
         spelt = [word for word in self._words if word.isalpha() and len(word) > 2]
         # A large vocabulary is split by first letters, which people seldom get wrong.
@@ -37,7 +38,7 @@ class Speller:
         if word in self._words or len(token) < 3 or not token.isalpha():
             return word, 1.0
         count = max(self._counts.get(token, 0), self._counts.get(word, 0))
-        if count and _root(word) in self._roots:
+        if (count or word.endswith("side")) and _root(word) in self._roots:
             return self._roots[_root(word)], 0.95
         if count > _RARE or (count and len(token) < 5):
             return word, 1.0
@@ -62,7 +63,7 @@ class Speller:
         distance, _, first_differs, _, known = near[0]
         chance = 0.97 if distance == 1 and len(known) > 4 else 0.9
         rivals = {other[-1] for other in near if other[:2] == (distance, False)}
-        doubts = bool(count) + first_differs + 2 * (len(rivals) > 1)
+        doubts = bool(count) + 3 * first_differs + 2 * (len(rivals) > 1)
         return known, chance * 0.8**doubts
 
 

@@ -1,35 +1,68 @@
 """Typed English to scored hypotheses, for any catalogue."""
 
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from askless.agent.dialogue.acts import Act, Heard, Hypothesis
 from askless.agent.dialogue.dialogue import Dialogue
+from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.domain import Domain
 from askless.agent.language.amounts import read_amounts, read_degrees
+from askless.agent.language.corpus import Sentence
 from askless.agent.language.discourse import read_discourse, read_names
+from askless.agent.language.examples import fit_corpus, read_examples
 from askless.agent.language.labels import read_indifference, read_labels
 from askless.agent.language.lexicon import Lexicon
 from askless.agent.language.marks import Marker
-from askless.agent.language.reading import Reading, hypotheses, names_shown
+from askless.agent.language.phrases import learn_from_corpus, learn_from_example, read_taught
+from askless.agent.language.reading import SURE, Reading, hypotheses, names_shown
+from askless.agent.language.replay import in_context
+from askless.agent.language.reweighing import Reweigher, candidates
+from askless.agent.language.tokens import stems
 from askless.agent.language.unknown import doubt_if_off_topic, read_lacking
 from askless.agent.language.values import read_values
 
 _NOTHING: Final = (Hypothesis((Act("null"),), 1.0),)
+_MOST_SENTENCES: Final = 20_000
 
 
 class Understanding:
-    def __init__(self, domain: Domain) -> None:
+    """Works from the catalogue alone, and better with its examples or a `corpus`."""
+
+    def __init__(self, domain: Domain, corpus: Sequence[Sentence] = ()) -> None:
+        self._domain = domain
         self._lexicon = Lexicon(domain)
         self._marker = Marker(domain, self._lexicon)
+        self._reweigher: Reweigher | None = None
+        examples = read_examples(domain, self._lexicon)
+        self._by_heart = {tuple(stems(example.text)): example.acts for example in examples}
+        for example in examples:
+            reading = self._read(example.text, PeopleDialogue(domain))
+            learn_from_example(self._lexicon, example, reading)
+        if examples:
+            self._marker.learn_words()
+        if sentences := fit_corpus(corpus[:_MOST_SENTENCES], domain, self._lexicon):
+            learn_from_corpus(self._lexicon, list(self._read_all(sentences)))
+            self._marker.learn_words()
+            read = [
+                (sentence, candidates(reading)) for sentence, reading in self._read_all(sentences)
+            ]
+            self._reweigher = Reweigher.fit(read)
 
     def hear(self, text: str, dialogue: Dialogue) -> Heard:
         """Read a turn in the light of the dialogue so far. Next, call `dialogue.hear`."""
-        return hypotheses(self._read(text, dialogue).guesses) or _NOTHING
+        if self._by_heart and (acts := self._by_heart.get(tuple(stems(text)))):
+            return (Hypothesis(acts, SURE),)
+        reading = self._read(text, dialogue)
+        if self._reweigher is not None:
+            self._reweigher.apply(reading)
+        return hypotheses(reading.guesses) or _NOTHING
 
     def _read(self, text: str, dialogue: Dialogue) -> Reading:
         """Apply the rules in turn. Each takes the marks that it explains from those that follow."""
         shown = names_shown(dialogue)
         reading = Reading(self._marker.mark(text, shown), self._lexicon, dialogue)
+        read_taught(reading)
         read_names(reading, shown)
         read_amounts(reading)
         read_degrees(reading)
@@ -40,3 +73,9 @@ class Understanding:
         doubt_if_off_topic(reading)
         read_discourse(reading)
         return reading
+
+    def _read_all(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Reading]]:
+        """Read a corpus, each dialogue moving on by its labels and not by what was understood."""
+        for sentence, dialogue in in_context(self._domain, sentences):
+            yield sentence, self._read(sentence.text, dialogue)
+            dialogue.hear((Hypothesis(sentence.acts, 1.0),))

@@ -10,7 +10,9 @@ from askless.agent.language.reading import Reading
 _LACKING: Final = 0.8
 _OFF_TOPIC: Final = 0.4
 _EVERYDAY: Final = 100_000
-_ON_TOPIC: Final = frozenset({"noun", "want", "seek", "options", "correction", "about_item", "not"})
+_ON_TOPIC: Final = frozenset(
+    {"noun", "any", "want", "seek", "options", "correction", "about_item", "not"}
+)
 
 
 def read_lacking(reading: Reading) -> None:

@@ -98,6 +98,8 @@ def _guess(reading: Reading, at: int, sense: Sense) -> Guess:
         before.used = True
         return Guess((Act("inform", sense.slot, DONTCARE),), chance)
     if reading.about_item(at):
+        if not reading.has_item:
+            return Guess((Act("request", sense.slot),), chance)
         return Guess(tuple(Act("confirm", sense.slot, value) for value in sense.values), chance)
     negated = reading.negated(at)
     acts = tuple(

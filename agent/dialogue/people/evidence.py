@@ -65,33 +65,38 @@ def _plain(dialogue: "PeopleDialogue", acts: Acts) -> list[Act]:
 
 def _answer(dialogue: "PeopleDialogue", act: Act, stated: set[str | None], alone: bool) -> Acts:
     """Say what "yes", "no" or "any" means after the agent's last turn."""
-    asked = dialogue.last_acts[0]
     yes, no = act.intent == "affirm", act.intent == "negate"
-    if asked.intent in ("request", "confirm", "select") and dialogue.asked_slot is not None:
-        if asked.slot in stated:
-            return ()
-        if asked.intent == "confirm" and yes:
-            return tuple(
-                Act("inform", item.slot, item.value, item.op) for item in dialogue.last_acts
-            )
-        if asked.intent != "request" and no:
-            return (Act("deny", asked.slot),)
-        if dialogue.domain.slots[dialogue.asked_slot].kind == "flag" and (yes or no):
-            return (Act("inform", asked.slot, "yes" if yes else "no"),)
-        if yes or (no and not alone):
-            return (Act("options", asked.slot),) if alone else ()
-        return (Act("inform", asked.slot, DONTCARE),)
+    if dialogue.asked_slot is not None:
+        return () if dialogue.asked_slot in stated else _answer_about_slot(dialogue, yes, no, alone)
     if dialogue.advice is not None and not no and (alone or not yes):
         return tuple(Act("inform", slot, DONTCARE) for slot in dialogue.advice.slots)
     if not (yes or no):
         return (act,)
     if not alone:
         return ()
-    if no and asked.intent == "reqmore":
+    if no and dialogue.last_acts[0].intent == "reqmore":
         return (Act("bye"),)
+    if yes and len(dialogue.listed) == 1:
+        return (Act("inform", NAME, dialogue.domain.cell(dialogue.listed[0], NAME)),)
     if dialogue.just_offered:
         return (Act("reqalts" if no and dialogue.just_proposed else "ack"),)
     return (act,)
+
+
+def _answer_about_slot(dialogue: "PeopleDialogue", yes: bool, no: bool, alone: bool) -> Acts:
+    asked, slot = dialogue.last_acts, dialogue.asked_slot or ""
+    if asked[0].intent == "confirm" and yes:
+        return tuple(Act("inform", item.slot, item.value, item.op) for item in asked)
+    if asked[0].intent != "request" and no:
+        return (Act("deny", slot),)
+    if dialogue.domain.slots[slot].kind == "flag" and (yes or no):
+        return (Act("inform", slot, "yes" if yes else "no"),)
+    if yes:
+        return (Act("options", slot),) if alone else ()
+    # "No" to an open question means no preference, but does not undo one given earlier.
+    if no and slot in dialogue.accepted:
+        return (Act("negate"),) if alone else ()
+    return (Act("inform", slot, DONTCARE),)
 
 
 def _add(dialogue: "PeopleDialogue", evidence: Evidence, acts: list[Act], weight: float) -> None:
@@ -116,7 +121,9 @@ def _add(dialogue: "PeopleDialogue", evidence: Evidence, acts: list[Act], weight
             if slot != NAME or intent == "request":
                 _count(evidence.requested, slot, weight)
     for slot, given in items.items():
-        before = None if method == "restart" else dialogue.accepted.get(slot)
+        # A wish that found nothing, or that is in question, is replaced and not narrowed.
+        afresh = method == "restart" or dialogue.just_found_nothing or slot == dialogue.asked_slot
+        before = None if afresh else dialogue.accepted.get(slot)
         wanted = dialogue.wishes.read(slot, given, before)
         if wanted is not None:
             support = evidence.support.setdefault(slot, {})

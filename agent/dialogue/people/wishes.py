@@ -43,7 +43,7 @@ class WishReader:
     def read(self, slot: str, items: Sequence[Act], before: Wish | None = None) -> Wish | None:
         """Return the wish that the items make, or None if none of them can be used.
 
-        Values replace the wish `before`. Exclusions and bounds narrow it, if they leave anything.
+        Values replace the wish `before`. Exclusions and bounds narrow a filter where they can.
         """
         if items[-1].value == DONTCARE and items[-1].op == "=":
             return DONTCARE
@@ -60,10 +60,9 @@ class WishReader:
             if not unwanted:
                 return None
             if isinstance(before, Filter):
-                wanted = dict.fromkeys(before.any_of)
+                narrows = not unwanted.keys().isdisjoint(before.any_of)
+                wanted = dict.fromkeys(before.any_of if narrows else ())
                 unwanted = dict.fromkeys(before.none_of) | unwanted
-            elif before is not None and before != DONTCARE:
-                wanted = {before: None}
         left = tuple(value for value in wanted if value not in unwanted)
         if left:
             return left[0] if len(left) == 1 else Filter(any_of=left)

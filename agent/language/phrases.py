@@ -1,0 +1,80 @@
+"""Learns what unknown words mean from the acts that the rules missed in labelled sentences."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Final
+
+from askless.agent.dialogue.acts import Act
+from askless.agent.domain.wish import DONTCARE
+from askless.agent.language.corpus import Sentence
+from askless.agent.language.english import word_counts
+from askless.agent.language.lexicon import Lexicon, Sense
+from askless.agent.language.reading import SURE, Reading
+
+_TAUGHT: Final = 0.95
+_LEAST_SHARE: Final = 0.6
+
+
+def learn_from_example(lexicon: Lexicon, sentence: Sentence, reading: Reading) -> None:
+    """Give the rarest run of unknown words the meaning that was missed."""
+    runs, missed = _unknown_runs(reading), _missed(sentence, reading)
+    if runs and missed:
+        rarest = min(runs, key=lambda run: min(word_counts().get(word, 0) for word in run))
+        _teach(lexicon, rarest, missed, _TAUGHT)
+
+
+def learn_from_corpus(lexicon: Lexicon, read: Sequence[tuple[Sentence, Reading]]) -> None:
+    """Teach each run of unknown words that mostly comes with one missed value or question.
+
+    A corpus's labels are noisy, so one sighting counts only if nothing else could explain it.
+    """
+    seen: Counter[tuple[str, ...]] = Counter()
+    together: Counter[tuple[tuple[str, ...], Act]] = Counter()
+    alone = set()
+    for sentence, reading in read:
+        runs, missed = _unknown_runs(reading), _missed(sentence, reading)
+        for phrase in dict.fromkeys([*runs, *((word,) for run in runs for word in run)]):
+            seen[phrase] += 1
+            together.update((phrase, act) for act in missed if act.value != DONTCARE)
+        if len(runs) == len(missed) == 1 and sentence.opens:
+            alone.add(runs[0])
+    for (phrase, act), count in together.items():
+        if count / seen[phrase] >= _LEAST_SHARE and (count > 1 or phrase in alone):
+            _teach(lexicon, phrase, [act], (count + 0.5) / (seen[phrase] + 1))
+
+
+def read_taught(reading: Reading) -> None:
+    for mark in reading.marks:
+        for act in mark.entry.taught:
+            mark.used = True
+            reading.guess(act.intent, act.slot, act.value, min(SURE, mark.chance), act.op)
+
+
+def _missed(sentence: Sentence, reading: Reading) -> list[Act]:
+    guessed = {act for guess in reading.guesses for act in guess.acts}
+    return [act for act in sentence.acts if act not in guessed and act.intent != "null"]
+
+
+def _unknown_runs(reading: Reading) -> list[tuple[str, ...]]:
+    runs: list[tuple[str, ...]] = []
+    last = None
+    for mark in reading.marks:
+        if mark.unknown():
+            follows = last is not None and (last.end, last.clause) == (mark.start, mark.clause)
+            runs.append((*(runs.pop() if follows else ()), reading.words[mark.start]))
+            last = mark
+    return runs
+
+
+def _teach(lexicon: Lexicon, phrase: tuple[str, ...], acts: list[Act], chance: float) -> None:
+    """Enter a phrase as a value or a label where it is one, so that "not ..." works on it too."""
+    entry, act = lexicon.entry(list(phrase)), acts[0]
+    one_slot = all(
+        (other.intent, other.slot, other.op) == (act.intent, act.slot, "=") for other in acts
+    )
+    if one_slot and act.slot in lexicon.valued and act.intent == "inform":
+        entry.senses.append(Sense(act.slot, tuple(one.value or "" for one in acts), chance, False))
+    elif one_slot and act.slot is not None and act.intent == "request":
+        entry.slots.append(act.slot)
+    else:
+        entry.taught = tuple(acts)

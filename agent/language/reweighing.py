@@ -1,0 +1,129 @@
+"""Corrects the rules' confidences with a logistic regression fitted to a corpus.
+
+Each candidate wish c gets  p(c) = σ(logit(p₀(c)) + w·x(c)),  p₀ being the rules' own chance. The
+weights are pulled towards zero, so with little data the rules stand. Features name no value.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Final, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askless.agent.dialogue.acts import Act
+from askless.agent.domain.wish import DONTCARE
+from askless.agent.language.corpus import Sentence
+from askless.agent.language.reading import Guess, Reading
+
+PENALTY: Final = 1.0
+_UNGUESSED: Final = 0.02
+_WORTH_SAYING: Final = 0.3
+
+
+class _Candidate(NamedTuple):
+    act: Act
+    guess: Guess | None
+    features: list[str]
+
+    def offset(self) -> float:
+        chance = _UNGUESSED if self.guess is None else min(max(self.guess.chance, 0.01), 0.99)
+        return math.log(chance / (1 - chance))
+
+
+class Reweigher:
+    def __init__(self, weights: dict[str, float]) -> None:
+        self._weights = weights
+
+    @classmethod
+    def fit(cls, read: Sequence[tuple[Sentence, list[_Candidate]]]) -> Self:
+        from scipy import optimize, sparse, special  # Only a corpus needs them; they load slowly.
+
+        rows = [(sentence, one) for sentence, found in read for one in found]
+        columns: dict[str, int] = {}
+        cells = [
+            (row, columns.setdefault(feature, len(columns)))
+            for row, (_, one) in enumerate(rows)
+            for feature in one.features
+        ]
+        if not cells:
+            return cls({})
+        x = sparse.csr_array((np.ones(len(cells)), tuple(np.array(cells).T)))
+        y = np.array([s.state.get(one.act.slot or "") == one.act.value for s, one in rows])
+        offsets = np.array([one.offset() for _, one in rows])
+
+        def loss(w: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            z = offsets + x @ w
+            value = np.sum(np.logaddexp(0, z) - y * z) + PENALTY / 2 * w @ w
+            return float(value), x.T @ (special.expit(z) - y) + PENALTY * w
+
+        fitted = optimize.minimize(loss, np.zeros(len(columns)), jac=True, method="L-BFGS-B")
+        return cls(dict(zip(columns, fitted.x.tolist(), strict=True)))
+
+    def apply(self, reading: Reading) -> None:
+        weights = self._weights
+        for one in candidates(reading):
+            z = one.offset() + sum(weights.get(feature, 0.0) for feature in one.features)
+            chance = (1 + math.tanh(z / 2)) / 2
+            if one.guess is not None:
+                one.guess.chance = chance
+            elif chance >= _WORTH_SAYING:
+                reading.guesses.append(Guess((one.act,), chance))
+
+
+def candidates(reading: Reading) -> list[_Candidate]:
+    """Return the wishes that the rules found, and those that a turn can imply without a word."""
+    return [
+        _Candidate(
+            act, guess, [f"{source} {feature}" for feature in _features(reading, act, source)]
+        )
+        for source, act, guess in _sources(reading)
+        if reading.dialogue.accepted.get(act.slot or "") != act.value
+    ]
+
+
+def _sources(reading: Reading) -> Iterator[tuple[str, Act, Guess | None]]:
+    put = {act.slot: act.value for act in reading.dialogue.last_acts if act.intent == "confirm"}
+    given = {
+        guess.acts[0].slot: guess for guess in reading.guesses if guess.acts[0].intent == "inform"
+    }
+    for slot in reading.lexicon.valued:
+        guess = given.get(slot)
+        if guess is not None:
+            act = guess.acts[0]
+            if act.op == "=" and guess.rival is None and len(guess.acts) == 1:
+                yield "any" if act.value == DONTCARE else "value", act, guess
+        elif slot in put:
+            yield "put", Act("inform", slot, put[slot]), None
+        elif slot in reading.asked:
+            yield "any", Act("inform", slot, DONTCARE), None
+
+
+def _features(reading: Reading, act: Act, source: str) -> list[str]:
+    slot = act.slot or ""
+    words = list(reading.words)
+    own = []
+    for mark in reading.marks:
+        slots = [sense.slot for sense in mark.entry.senses if mark.used] or mark.entry.slots
+        if slots:
+            kind = "value" if mark.entry.senses else "label"
+            words[mark.start : mark.end] = [f"<{kind} {slot in slots}>"] * (mark.end - mark.start)
+            own += [mark] if slot in slots else []
+    context = f"{slot in reading.asked} {slot in reading.dialogue.accepted}"
+    features = ["", slot, context, f"asked {len(reading.asked)} {context}"]
+    features += [f"cue {cue}" for cue in sorted(reading.cues)]
+    features += [
+        f"with {guess.acts[0].intent} {guess.acts[0].slot == slot}" for guess in reading.guesses
+    ]
+    if source == "value":
+        padded = ["<s>", *words, "</s>"]
+        for mark in own:
+            features += [
+                f"said {mark.text}",
+                f"after {padded[mark.start]}",
+                f"before {padded[mark.end + 1]}",
+            ]
+    else:
+        features += [*words, *map(" ".join, pairwise(["<s>", *words, "</s>"]))]
+    return list(dict.fromkeys(features))
