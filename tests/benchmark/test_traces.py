@@ -7,6 +7,7 @@ from benchmark.pydial_traces import TRACED, heard, parse, read_traces
 
 from askless.agent.dialogue.benchmark import BenchmarkDialogue
 from askless.agent.dialogue.episode import Pick, Turn
+from askless.agent.dialogue.match_flags import match_flags
 from askless.agent.policy.handcrafted import Handcrafted
 from askless.clients.simulated.agenda.agenda import NOT_NAME
 from askless.clients.simulated.agenda.goal import Goal
@@ -59,7 +60,7 @@ def test_belief_and_masks_agree_with_every_turn(shared, task):
             assert_same(belief.discourse, expected["discourseAct"])
             assert_same(belief.requested, expected["requested"])
             assert dialogue.mask() == turn["mask"]
-            assert dialogue.match_flags() == features["inform_info"]
+            assert match_flags(dialogue) == features["inform_info"]
             assert (dialogue.last_offer or "") == features["lastInformedVenue"]
             assert set(dialogue.offers_since_no_match) == set(features["informedVenueSinceNone"])
             assert dialogue.just_offered == features["offerHappened"]

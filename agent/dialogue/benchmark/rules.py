@@ -9,10 +9,10 @@ from askless.agent.dialogue.benchmark import replies
 from askless.agent.dialogue.benchmark.evidence import weigh
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.episode import Turn
+from askless.agent.dialogue.match_flags import discriminable
 from askless.agent.domain.domain import Domain
-from askless.agent.domain.matches import Matches
 from askless.agent.domain.slot import NAME
-from askless.agent.domain.wish import DONTCARE, Constraints, Wish
+from askless.agent.domain.wish import DONTCARE, Wish
 
 
 class BenchmarkDialogue(Dialogue):
@@ -77,22 +77,7 @@ class BenchmarkDialogue(Dialogue):
         return self.last_offer if name is None else str(name)
 
     def discriminable(self) -> bool:
-        return self._differ(self.matches(), self.accepted)
-
-    def match_flags(self) -> list[bool]:
-        """For the 1 to 5 surest accepted slots: 0, 1, 2 to 4 or more matches; discriminable."""
-        surest = sorted(
-            self.accepted.items(), key=lambda entry: -self.belief.wishes[entry[0]][0][1]
-        )
-        flags: list[bool] = []
-        for taken in range(1, 6):
-            if taken == 1 or taken <= len(surest):
-                constraints: Constraints = tuple(surest[:taken])
-                matches = self.domain.search(constraints)
-                count = matches.count
-                differ = self._differ(matches, dict(constraints))
-            flags += (count == 0, count == 1, 2 <= count <= 4, count > 4, differ)
-        return flags
+        return discriminable(self.domain, self.matches(), self.accepted)
 
     def _weigh(self, heard: Heard) -> Evidence:
         return weigh(heard, self.last_acts[0], self.domain.informable, self.domain.slots)
@@ -146,17 +131,6 @@ class BenchmarkDialogue(Dialogue):
             spare = (*self.domain.slots[slot].values[:count], DONTCARE)
             best += [value for value in spare if value not in best]
         return best[:count]
-
-    def _differ(self, matches: Matches, settled: dict[str, Wish]) -> bool:
-        if matches.count < 2:
-            return False
-        domain, bits = self.domain, matches.bits
-        for slot in domain.informable:
-            if slot not in settled and slot not in (NAME, "price"):
-                alike = domain.rows_with(slot, domain.cell(matches.first, slot))
-                if bits & alike != bits:
-                    return True
-        return False
 
 
 class UnmaskedDialogue(BenchmarkDialogue):

@@ -1,0 +1,60 @@
+"""Each `--policy` as its features, its actor and its learning algorithm, with their settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Final
+
+from askless.agent.domain.domain import Domain
+from askless.agent.policy.actor import Actor
+from askless.agent.policy.dqn import Dqn, DqnTuning, QActor
+from askless.agent.policy.features.encoder import Encoder
+from askless.agent.policy.features.shared import SharedFeatures
+from askless.agent.policy.features.vectors import FlatBelief
+from askless.agent.policy.learner import Learner
+from askless.agent.policy.networks import FlatNetwork, SlotSharedNetwork
+from askless.agent.policy.schedule import Schedule
+
+SHARED_DQN: Final = DqnTuning(
+    batch=64,
+    updates_per_turn=Schedule({0: 2.0, 100: 2.0, 400: 1.0, 1000: 0.5}),
+    learning_rate=Schedule({0: 1e-3}),
+    weight_decay=Schedule({400: 1.2, 1000: 0.2}),
+    epsilon=Schedule({0: 0.3, 300: 0.02}),
+    discount=0.97,
+    follow=0.02,
+    average=Schedule({0: 0.02, 400: 0.005, 2000: 0.001}),
+)
+FLAT_DQN: Final = DqnTuning(
+    batch=64,
+    updates_per_turn=Schedule({0: 0.1}),
+    learning_rate=Schedule({0: 1e-3}),
+    weight_decay=Schedule({0: 0.3}),
+    epsilon=Schedule({0: 0.3, 2000: 0.02}),
+    discount=0.97,
+    follow=0.05,
+    average=Schedule({0: 0.02}),
+)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`actor` is given the numbers of features and of actions, and `learner` that actor."""
+
+    encoder: Callable[[Domain], Encoder]
+    actor: Callable[[int, int], Actor]
+    learner: Callable[[Any], Learner]
+
+
+RECIPES: Final = {
+    "shared-dqn": Recipe(
+        SharedFeatures,
+        lambda *_: QActor(SlotSharedNetwork(32, 96, 1)),
+        partial(Dqn, tuning=SHARED_DQN),
+    ),
+    "dqn": Recipe(
+        FlatBelief,
+        lambda features, actions: QActor(FlatNetwork(features, (300, 100), actions, 1)),
+        partial(Dqn, tuning=FLAT_DQN),
+    ),
+}

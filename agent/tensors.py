@@ -1,0 +1,66 @@
+"""Saving and seeding for the parts that learn."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Protocol, TypeAlias
+
+import torch
+from torch import Tensor, nn
+
+Tensors: TypeAlias = dict[str, Tensor]
+
+
+class Saveable(Protocol):
+    def export(self) -> Tensors:
+        """Return all that is needed to carry on exactly from here."""
+
+    def restore(self, tensors: Tensors) -> None: ...
+
+
+class Trainable(nn.Module):
+    """A module that is saved together with its optimiser."""
+
+    optimiser: torch.optim.Optimizer
+
+    def descend(self, loss: Tensor) -> None:
+        """Take one step of the optimiser."""
+        self.optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        self.optimiser.step()
+
+    def export(self) -> Tensors:
+        moments = self.optimiser.state_dict()["state"]
+        return nest({"weights": self.state_dict(), **{str(at): moments[at] for at in moments}})
+
+    def restore(self, tensors: Tensors) -> None:
+        parts = unnest(tensors)
+        self.load_state_dict(parts.pop("weights"))
+        moments = {int(at): part for at, part in parts.items()}
+        self.optimiser.load_state_dict({**self.optimiser.state_dict(), "state": moments})
+
+
+def nest(parts: Mapping[str, Mapping[str, Tensor]]) -> Tensors:
+    return {f"{name}/{key}": value for name, part in parts.items() for key, value in part.items()}
+
+
+def unnest(tensors: Tensors) -> dict[str, Tensors]:
+    parts: dict[str, Tensors] = {}
+    for path, value in tensors.items():
+        name, key = path.split("/", 1)
+        parts.setdefault(name, {})[key] = value
+    return parts
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Make torch's draws inside the block depend on the seed alone, and leave no trace outside."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
+def use_one_thread() -> None:
+    """Call once per process. The networks are so small that more threads only slow them."""
+    torch.set_num_threads(1)
+    # Decayed weights and idle optimiser moments otherwise sink into slow subnormal numbers.
+    torch.set_flush_denormal(True)

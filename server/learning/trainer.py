@@ -1,0 +1,156 @@
+"""Episodes and labels in, a better policy out. In-process training and the live learner share it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any, Final
+
+import numpy as np
+import torch
+
+from askless.agent.dialogue.core import retrace
+from askless.agent.dialogue.dialogue import Dialogue
+from askless.agent.dialogue.episode import Episode, Label
+from askless.agent.errors import InputError
+from askless.agent.exploration.recipes import BONUSES
+from askless.agent.policy.features.encoder import observe
+from askless.agent.policy.recipes import RECIPES
+from askless.agent.policy.replay import Replay, Span
+from askless.agent.tensors import Saveable, nest, seeded, unnest
+from askless.clients.simulated.task import Task
+from askless.reward_model.model import RewardModel, Terms
+from askless.reward_model.total import total
+from askless.server.learning.brain import Brain, layout
+from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
+from askless.server.settings import Settings
+
+_MOST_TURNS: Final = 100_000
+_MOST_NUMBERS: Final = 2**26
+_RESCORE_AFTER: Final = 0.02
+"""When the reward model has changed, rescore the replay once this share of it is new."""
+
+
+class Trainer:
+    """Call `add` and `add_label` as facts arrive, then `learn`; `brain` is the policy so far.
+
+    Training starts from `brain` if one is given. `prior` is whether the success estimator starts
+    with what it knows from simulation.
+    """
+
+    def __init__(
+        self, task: Task, settings: Settings, *, brain: Brain | None = None, prior: bool = True
+    ) -> None:
+        self.task, self.settings = task, settings
+        actions = len(task.dialogue().actions.all)
+        with seeded(settings.seed):
+            self.brain = brain or Brain.untrained(settings.policy, task.domain)
+            encoder = self.brain.encoder
+            self.learner = RECIPES[self.brain.kind].learner(self.brain.actor)
+            make_bonus = BONUSES.get(settings.exploration)
+            self.bonus = make_bonus(encoder, actions) if make_bonus else None
+            self.rewards = RewardModel(
+                task.dialogue, reward=settings.reward, shaping=settings.shaping, prior=prior
+            )
+        self.replay = Replay(min(_MOST_TURNS, _MOST_NUMBERS // encoder.size), encoder.size, actions)
+        self._fresh: list[Span] = []
+        self._rescored_at = 0
+        self._stale = self._relabelled = False
+
+    def rng(self, purpose: str) -> Random:
+        """Return draws that depend only on the seed and on progress, so that runs resume exactly."""
+        return Random(f"{self.settings.seed} {purpose} {self.replay.dialogues}")
+
+    def add(
+        self,
+        episode: Episode,
+        *,
+        played: Dialogue | None = None,
+        truth: bool | None = None,
+        warm_up: bool = False,
+    ) -> None:
+        """Take in a finished dialogue. `played` is that dialogue, if this brain has just held it.
+
+        One with no turns, or with an action on a slot that the catalogue has lost, is passed over.
+        """
+        dialogue = played or self.task.dialogue(episode.carried)
+        picks = [turn.picks[0] for turn in episode.turns]
+        if not picks or any(
+            p.action.slot not in (None, *dialogue.domain.searchable) for p in picks
+        ):
+            return
+        if played is None:
+            for _ in retrace(dialogue, episode.turns):
+                observe(dialogue, self.brain.encoder)
+        states, allowed = zip(*dialogue.observations, strict=True)
+        actions = [dialogue.actions.index(pick.action.kind, pick.action.slot) for pick in picks]
+        masks = np.array(allowed)
+        # The handcrafted policy may ignore masks, and an edited catalogue may change them.
+        masks[np.arange(len(actions)), actions] = True
+        chances = [pick.probability for pick in picks]
+        span, dropped = self.replay.add(episode.id, np.array(states), masks, actions, chances)
+        self._fresh.append(span)
+        self.rewards.add(episode, truth=truth, warm_up=warm_up)
+        for old in dropped:
+            self.rewards.forget(old.dialogue)
+
+    def add_label(self, label: Label, episode: Episode) -> None:
+        self.rewards.add_label(label, episode)
+        self._relabelled |= all(span.dialogue != label.dialogue for span in self._fresh)
+
+    def learn(self) -> dict[str, float]:
+        """Learn from all that was added. Return each reward term's mean sum per new dialogue."""
+        replay = self.replay
+        fresh = [span for span in self._fresh if span.start >= replay.spans[0].start]
+        self._fresh = []
+        with seeded(self.rng("learn").getrandbits(63)):
+            self._stale |= self.rewards.fit()
+            due = replay.dialogues - self._rescored_at >= _RESCORE_AFTER * len(replay.spans)
+            if replay.spans and (self._relabelled or (self._stale and due)):
+                self._score(replay.spans)
+                replay.revision += 1
+                self._rescored_at, self._stale, self._relabelled = replay.dialogues, False, False
+            if not fresh:
+                return {}
+            terms = self._score(fresh)
+            if self.bonus:
+                places = replay.places(fresh)
+                steps = replay.steps
+                steps.bonus[places], steps.penalty[places] = self.bonus.assess(replay, fresh)
+                terms = self._score(fresh)
+            self.learner.learn(replay, fresh)
+        return {name: float(values.sum()) / len(fresh) for name, values in terms.items()}
+
+    def save(self, path: Path, notes: dict[str, Any]) -> None:
+        """Write everything, after `learn`. `restore` returns the caller's `notes`."""
+        tensors = nest({name: part.export() for name, part in self._parts().items()})
+        progress = [self._rescored_at, self._stale]
+        write_checkpoint(path, tensors, {"fit": self._fit(), "progress": progress, "notes": notes})
+
+    def restore(self, path: Path) -> dict[str, Any]:
+        """Carry on exactly from a checkpoint, or raise `InputError` if it is of something else."""
+        tensors, facts = read_checkpoint(path)
+        for name, ours in self._fit().items():
+            if (theirs := facts.get("fit", {}).get(name)) != ours:
+                change = "has changed" if name == "catalogue" else f"was {theirs}, not {ours}"
+                raise InputError(f"Cannot carry on from {path}: its {name} {change}")
+        parts = unnest(tensors)
+        for name, part in self._parts().items():
+            part.restore(parts.get(name, {}))
+        self._rescored_at, self._stale = facts["progress"]
+        return dict(facts["notes"])
+
+    def _score(self, spans: Sequence[Span]) -> Terms:
+        places, steps = self.replay.places(spans), self.replay.steps
+        terms = self.rewards.terms([span.dialogue for span in spans])
+        steps.extrinsic[places] = torch.from_numpy(total(terms))
+        terms |= {"bonus": steps.bonus[places].numpy(), "penalty": steps.penalty[places].numpy()}
+        steps.rewards[places] = torch.from_numpy(total(terms))
+        return terms
+
+    def _parts(self) -> dict[str, Saveable]:
+        bonus: dict[str, Saveable] = {"bonus": self.bonus} if self.bonus else {}
+        return {"learner": self.learner, "replay": self.replay, "rewards": self.rewards, **bonus}
+
+    def _fit(self) -> dict[str, object]:
+        chosen = self.settings.model_dump(include={"env", "exploration", "reward", "shaping"})
+        return {"policy": self.brain.kind, "catalogue": layout(self.task.domain), **chosen}
