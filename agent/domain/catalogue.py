@@ -66,7 +66,9 @@ def read_catalogue(said: DomainFile) -> Reading:
     qualifiers.sort(key=lambda column: (column.parts is not None, column.numbers is not None))
     names, renamed = distinct_names(naming.cells, noun, qualifiers)
     if renamed:
-        table.notes.append(f"{renamed:,} names are shared or reserved, and get a part in brackets.")
+        table.notes.append(
+            f"Rows with a shared or reserved name, told apart in brackets: {renamed:,}."
+        )
     contents[NAME] = Contents("category", names, tuple(names.levels))
 
     slots = [

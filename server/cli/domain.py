@@ -24,9 +24,16 @@ def check(
     """Show how a catalogue was read, with a sample conversation."""
     from askless.agent.domain.load import read_source
     from askless.agent.domain.summary import summary_data, summary_text
+    from askless.clients.simulated.sample import sample_conversation
 
     reading = read_source(source)
-    report(summary_data(reading), as_json, summary_text(reading))
+    sample = sample_conversation(reading.domain, seed)
+    lines = [f"  {speaker + ':':7}{text}" for speaker, text in sample]
+    report(
+        {**summary_data(reading), "conversation": sample},
+        as_json,
+        "\n".join([summary_text(reading), "", "A sample conversation", *lines]),
+    )
 
 
 @commands.command()

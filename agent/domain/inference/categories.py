@@ -55,8 +55,12 @@ def find_separators(cells: Column) -> str:
         parted = {part for parts in split if len(parts) > 1 for part in parts}
         short = all(len(part.split()) <= _MAX_WORDS for part in parted)
         recurring = sum(cells_with[part] > 1 for part in parted) >= 0.4 * len(parted)
+        recurring |= len(parted & levels) >= 0.25 * len(parted)
         fractions = separator == "/" and any(re.search(r"\d/\d|//", level) for level in levels)
-        if short and not fractions and (separator in ";|" or recurring):
+        # In `Austen, Jane` or `Leeds, UK` the two places mean different things.
+        pairs = {len(parts) for parts in split if parts} == {2}
+        fixed = pairs and len({pair for parts in split for pair in enumerate(parts)}) == len(parted)
+        if short and not fractions and (separator in ";|" or (recurring and not fixed)):
             found += separator
     return found
 
@@ -69,7 +73,7 @@ def read_categories(cells: Column, separators: str, label: str) -> tuple[Column,
         for part in parts:
             uses[part] += rows
     usual: dict[str, str] = {}
-    for part in sorted(uses, key=lambda part: (-uses[part], part.isupper())):
+    for part in sorted(uses, key=lambda part: (-uses[part], part.isupper(), len(part))):
         usual.setdefault(fold(part), part)
     if DONTCARE in usual:
         usual[DONTCARE] += f" ({label})"

@@ -17,7 +17,7 @@ _MAX_VALUES: Final = 5000
 _SAMPLE: Final = 200
 _NOT_A_CATEGORY: Final = re.compile(
     r"https?:|www\.|\w@\w|^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|^\d\d? \w{3,9} \d{4}|\d:\d\d|\d ?[ap]m\b"
-    r"|^[+(]?\d[\d ()-]{7,}$"
+    r"|^\d\d/\d{4}$|^[+(]?\d[\d ()-]{7,}$"
 )
 
 
@@ -68,10 +68,14 @@ class ContentReader:
             return certain
         if len(own := numbers.decimal_marks(field)) == 1:
             return own.pop()
-        if money:
+        # Beside 950, a price of 1.299 is not one with three decimals.
+        if money and numbers.has_whole_amounts(field):
             return ""
-        marks = own or self._marks
-        return None if len(marks) > 1 else next(iter(marks), self._table.decimal)
+        if marks := own or self._marks:
+            return next(iter(marks)) if len(marks) == 1 else None
+        if money:
+            return None if "." in "".join(field.cells.levels) else "."
+        return self._table.decimal
 
     @cached_property
     def _marks(self) -> set[str]:
@@ -89,13 +93,19 @@ def _kind_of(field: Field, entry: ColumnEntry) -> Kind:
         return "number"
     if entry.role == "search":
         return "category"
+    return "text" if code or is_detail(field) else "category"
+
+
+def is_detail(field: Field) -> bool:
+    """Say whether the column holds such things as addresses, links, dates or phone numbers."""
     sample = field.cells.levels[:_SAMPLE]
     formatted = sum(bool(_NOT_A_CATEGORY.search(cell)) for cell in sample) > len(sample) / 3
-    return "text" if code or formatted or says(field.heading, DETAIL) else "category"
+    return formatted or says(field.heading, DETAIL)
 
 
 def _recur(column: Column, values: tuple[str, ...]) -> bool:
     """Say whether the values are short and shared by items, or few enough to choose from."""
     short = sum(len(value.split()) for value in values) <= 3.5 * len(values)
-    most = max(12, int(column.filled().sum()) * (0.7 if column.parts is None else 2))
+    rows = int(column.filled().sum())
+    most = max(8, rows * (0.75 if column.parts is None else 2))
     return short and 0 < len(values) <= min(most, _MAX_VALUES)

@@ -15,13 +15,14 @@ MONEY: Final = any_of("price cost fee rent fare rrp msrp deposit salary preis pr
 YEAR: Final = any_of("year yr vintage built released? founded published opened established")
 CODE: Final = any_of(
     "id uid uuid sku upc ean gtin isbn asin mpn vin code barcode ref reference serial index slug "
-    "(part|item|model|catalog|catalogue|article|house|room)_(no|nr|number) ^no$ ^nr$ ^number$ "
+    r"no$ \w*nr$ number$ ^handle$ "
     "phone telephone tel fax mobile$ zip zipcode post_code"
 )
 DETAIL: Final = any_of(
     "address addr street description desc summary synopsis blurb about detail note comment url "
     "link website web_site homepage image photo picture thumbnail e_mail contact opening date "
-    "updated created modified latitude longitude lat lon lng ^stock$ ^qty$ ^quantity$"
+    "updated created modified latitude longitude lat lon lng html body dimension until "
+    "^stock$ qty ^quantity$ inventory stock_(level|count|quantity)"
 )
 GROUPING: Final = any_of("type category kind genre class style department")
 
@@ -37,10 +38,11 @@ def says(heading: str, pattern: re.Pattern[str]) -> bool:
 
 def label_of(heading: str, *, shouted: bool) -> str:
     """Return the heading as it would stand in a sentence. An acronym keeps its capitals."""
+    plain = re.sub(r"\((y(es)?/no?|s)\)", "", heading, flags=re.IGNORECASE)
     words = [
         word
         if word.isupper() and len(word) <= 4 and not shouted and not says(word, _SHORT_WORDS)
         else word.lower()
-        for word in words_of(re.sub(r"\((y(es)?/no?|s)\)", "", heading, flags=re.IGNORECASE))
+        for word in words_of(re.sub(r"(?<=\w)-(?=\w)", "‐", plain))
     ]
-    return " ".join(words) or heading
+    return " ".join(words).replace("‐", "-") or heading

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Final
 
 import numpy as np
@@ -19,12 +20,12 @@ from askless.agent.errors import InputError
 _CURRENCY: Final = rf"[A-Z]{{0,2}}[{units.SYMBOLS}]|{units.CODES}"
 _AMOUNT: Final = re.compile(
     rf"([-−+]?)(?:({_CURRENCY}) ?(-?))?"
-    r"(\d(?:[\d.,'’]|(?<=\d) (?=\d{3}))*(?<=\d)(?:[eE][-+]?\d\d?)?|\.\d+)(?:[.,]-)?"
+    r"(\d(?:[\d.,']|(?<=\d) (?=\d{3}))*(?<=\d)(?:[eE][-+]?\d\d?)?|\.\d+)(?:[.,]-)?"
     r" ?((?!st$|nd$|rd$|th$|[ap]m$)(?:per |sq |/ ?)?[^\s\d.,:;|()+\-–/][^\s\d,;|]{0,11}|)"
 )
 _WRITTEN_WITH: Final = {
     mark: re.compile(
-        rf"(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})"
+        rf"(\d*|[1-9]\d{{0,2}}([{group} ']\d{{2,3}})*[{group} ']\d{{3}})"
         rf"([{mark}]\d+)?([eE][-+]?\d+)?"
     )
     for mark, group in (".,", ",.")
@@ -51,6 +52,8 @@ def _form_of(text: str) -> _Form | None:
         return None
     sign, currency, late_sign, digits, tail = found.groups("")
     marks = "".join(mark for mark, valid in _WRITTEN_WITH.items() if valid.fullmatch(digits))
+    if currency in ("£", "$") and marks == ".," and "," in digits:
+        marks = "."
     factor = -1.0 if sign in ("-", "−") or late_sign else 1.0
     if currency and tail in _MULTIPLES:
         factor, tail = factor * _MULTIPLES[tail], ""
@@ -91,6 +94,10 @@ def decimal_marks(field: Field) -> set[str]:
     return {form.marks for form in forms if form and len(form.marks) == 1}
 
 
+def has_whole_amounts(field: Field) -> bool:
+    return any(form and form.whole for form in _forms_of(field.cells.levels[: 10 * _SAMPLE]))
+
+
 def read_numbers(
     table: Table, field: Field, unit: str | None, decimal: Callable[[bool], str | None]
 ) -> tuple[Column, str]:
@@ -127,7 +134,7 @@ def read_numbers(
         amounts.append(amount)
         shown.append(text)
     numbers = np.array(amounts)
-    if odd := [levels[code] for code in np.flatnonzero(np.isnan(numbers)) if levels[code]]:
+    if odd := list(filter(None, compress(levels, np.isnan(numbers)))):
         table.notes.append(
             f"Shown as written but never in a range, as they are not amounts: {listed(odd, 3)} "
             f"(first in {table.place(field, odd[0])})."
@@ -149,7 +156,7 @@ def _reader(
     scale = units.ratio(form.unit, unit) if form.unit else 1.0
     if scale is None:
         raise InputError(f"is not in {unit or 'the unit'} as the rest are. Use one unit a column.")
-    groups = set(example[form.digits]) & set(".,'’ ") - {mark}
+    groups = set(example[form.digits]) & set(".,' ") - {mark}
     before, after = units.frame(form.unit or unit)
     after += " " * form.tail[:1].isalpha() + form.tail
     before = "-" * (form.factor < 0) + before
@@ -173,7 +180,8 @@ def _ascending(cells: Column, amounts: NDArray[np.float64], shown: list[str]) ->
     order = np.argsort(amounts, kind="stable")
     first: dict[object, int] = {}
     places = np.empty(len(order), dtype=np.int32)
-    levels, kept = [], []
+    levels: list[str] = []
+    kept = []
     for code, amount in zip(order.tolist(), amounts[order].tolist(), strict=True):
         place = first.setdefault(amount if amount == amount else shown[code], len(first))
         if place == len(levels):

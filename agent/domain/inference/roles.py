@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
-from askless.agent.domain.inference.contents import Contents
+from askless.agent.domain.inference.contents import Contents, is_detail
 from askless.agent.domain.inference.headings import CODE, DETAIL, GROUPING, MONEY, any_of, says
 from askless.agent.domain.inference.numbers import looks_numeric
 from askless.agent.domain.nouns import singular_of
@@ -21,7 +21,7 @@ _OF_ANOTHER: Final = any_of(
 )
 _VAGUE: Final = any_of(
     "name title model item id sku code full display description data export sheet table record "
-    "row result detail price product stock our my the new all value entry column file content "
+    "row result detail price stock our my the new all value entry column file content "
     "number listing"
 )
 
@@ -41,7 +41,7 @@ def naming_field(fields: Sequence[Field], nouns: Sequence[str]) -> Field:
             score += 3 if not about else 2.5 if about in nouns or _THING.search(about) else 1
         elif _THING.fullmatch(phrase) or singular_of(phrase) in nouns:
             score += 2
-        score -= 1.0 * says(field.heading, CODE) + 0.9 * says(field.heading, DETAIL)
+        score -= 1.0 * says(field.heading, CODE) + 0.9 * is_detail(field)
         score -= 1.5 * looks_numeric(field)
         score -= 0.8 * (sum(map(len, sample)) > 60 * len(sample))
         return score - 0.3 * all(re.search(r"\d", cell) for cell in sample)
@@ -67,7 +67,7 @@ def noun_for(naming: Field, nouns: Sequence[str]) -> str:
     telling = about.isalpha() and not says(about, _VAGUE) and not says(about, CODE)
     if telling and (about in nouns or not nouns) and not says(about, DETAIL):
         return about
-    return nouns[0] if nouns else "product" if about == "product" else "item"
+    return nouns[0] if nouns else "item"
 
 
 def search_merit(field: Field, contents: Contents) -> float:

@@ -13,7 +13,7 @@ _SPELLINGS.update({"inr": "₹", "pct": "%", "percent": "%", "″": '"', "''": '
 _KNOWN: Final = {
     unit.casefold(): unit
     for unit in (
-        f"{CODES.replace('|', ' ')} mg g kg lb lbs oz mm cm m km ft inch inches miles ml cl l "
+        f"{CODES.replace('|', ' ')} mg g kg lb lbs oz mm cm m km ft inch inches miles ml cl L "
         "litres liters MB GB TB W kW Wh kWh mAh Hz MHz GHz hp mph kph mpg cc kcal sqft sqm m2 m² "
         "min mins minutes h hrs hours days weeks months years"
     ).split()
@@ -21,7 +21,7 @@ _KNOWN: Final = {
 _SCALES: Final = (
     {"mg": 0.001, "g": 1, "kg": 1000, "oz": 28.349523125, "lb": 453.59237},
     {"mm": 1, "cm": 10, "m": 1000, "km": 1e6, '"': 25.4, "in": 25.4, "inch": 25.4, "ft": 304.8},
-    {"ml": 1, "cl": 10, "l": 1000, "litre": 1000, "liter": 1000},
+    {"ml": 1, "cl": 10, "L": 1000, "litre": 1000, "liter": 1000},
     {"MB": 1, "GB": 1000, "TB": 1e6},
     {"W": 1, "kW": 1000},
     {"Wh": 1, "kWh": 1000},

@@ -4,12 +4,11 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import Final
 
 from askless.agent.domain.domain_file import DomainFile
 from askless.agent.domain.readers import limits
-from askless.agent.domain.readers.grid import HEADER_SEARCH, read_grid
+from askless.agent.domain.readers.grid import HEADER_SEARCH, count_items, read_grid
 from askless.agent.domain.readers.table import Table
 from askless.agent.domain.readers.text import read_text
 from askless.agent.errors import InputError
@@ -21,9 +20,8 @@ def read_delimited(said: DomainFile) -> Table:
     # Lines keep their ends, so that a quoted cell can span them.
     lines = re.findall(".*\n|.+", read_text(said))
     separator = max(_SEPARATORS, key=lambda separator: _fit(lines[:HEADER_SEARCH], separator))
-    if len(lines) > (most := limits.MAX_ROWS + HEADER_SEARCH):
-        filled = sum(1 for _ in islice(filter(any, _rows(lines, separator)), most + 1))
-        limits.check_size(rows=filled - HEADER_SEARCH)
+    if len(lines) > (too_many := limits.MAX_ROWS + 1):
+        limits.check_size(rows=count_items(_rows(lines, separator), too_many))
     table = read_grid(_rows(lines, separator))
     # Spreadsheets separate with commas only where the decimal mark is a point.
     table.decimal = "." if separator == "," else None

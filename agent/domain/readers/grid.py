@@ -8,13 +8,14 @@ from typing import Final
 import numpy as np
 
 from askless.agent.domain.readers.table import Row, Table, tabulate, text_of
-from askless.agent.domain.spelling import fold, listed
+from askless.agent.domain.spelling import listed
 from askless.agent.errors import InputError
 
 HEADER_SEARCH: Final = 60
 """How many rows from the top are looked at to find the headings."""
 
 _FIGURE: Final = re.compile(r"[-+£$€]? ?\d[\d.,/: -]*[%€]?")
+_CAPTION: Final = re.compile(r"^\W+$|^[*#]|:$|(\S+ ){5}")
 _TOTAL: Final = re.compile(r"(grand |sub-? ?)?(totals?|sum|average)( ?:| \(.*\))?", re.IGNORECASE)
 
 
@@ -29,6 +30,14 @@ def read_grid(grid: Iterable[Row], first_row: int = 1) -> Table:
         table.notes.append(f"The headings are in row {start - 1}; what is above them is left out.")
     _drop_furniture(table)
     return table
+
+
+def count_items(grid: Iterable[Row], most: int) -> int:
+    """Count the rows under the headings that are not empty, without keeping them."""
+    rows = iter(grid)
+    top = [[text_of(cell) for cell in row] for row in islice(rows, HEADER_SEARCH)]
+    items = chain(top[_header_row(top, 1) + 1 :], rows)
+    return sum(1 for _ in islice(filter(any, items), most))
 
 
 def _header_row(rows: Sequence[Sequence[str]], first_row: int) -> int:
@@ -86,11 +95,14 @@ def _drop_furniture(table: Table) -> None:
     repeats = np.ones(len(counts), dtype=np.bool_)
     for field in table.fields:
         if repeats.any():
-            same = [fold(level) == fold(field.heading) for level in field.cells.levels]
+            same = [level == field.heading for level in field.cells.levels]
             repeats &= np.array(same)[field.cells.codes]
-    captions = (counts == 1) & (width >= 4) & (np.median(counts[counts > 0] if width else 0) >= 3)
-    furniture = repeats | captions
+    furniture = repeats
     first = filled.argmax(axis=0)
+    # A lone cell may be an item of which only the name is known, so more must mark a caption.
+    for row in np.flatnonzero(counts == 1).tolist() if width > 2 else ():
+        cell = table.fields[first[row]].cells.cell(row)
+        furniture[row] = bool(_CAPTION.search(cell)) or (row > 0 and not counts[row - 1])
     for at in np.unique(first).tolist():
         cells = table.fields[at].cells
         totals = np.array([bool(_TOTAL.fullmatch(level)) for level in cells.levels])

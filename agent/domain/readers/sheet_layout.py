@@ -29,7 +29,9 @@ def read_layout(path: Path, sheet: str) -> Layout:
         for element in _top_of(archive, _part_of(archive, sheet)):
             tag = element.tag.rpartition("}")[2]
             if tag == "dimension":
-                check_size(columns=_column_of(element.get("ref", "").rpartition(":")[2]) + 1)
+                # One stray cell in a far corner would have the whole rectangle allocated.
+                corner = element.get("ref", "").rpartition(":")[2]
+                check_size(cells=(_column_of(corner) + 1) * int(re.sub(r"\D", "", corner) or 0))
             elif tag == "col" and element.get("hidden") in ("1", "true"):
                 first, last = int(element.attrib["min"]), int(element.attrib["max"])
                 layout.hidden.update(range(first - 1, min(last, 2**14)))
@@ -61,7 +63,6 @@ def _formats_by_style(archive: ZipFile) -> dict[str, str]:
 
 
 def _top_of(archive: ZipFile, part: str) -> Iterator[Element]:
-    check_size(size=archive.getinfo(part).file_size // 2)
     rows = 0
     with archive.open(part) as opened:
         for _, element in iterparse(opened):

@@ -75,6 +75,7 @@ def tabulate(headings: Sequence[str], rows: Iterable[Row], first_row: int = 1) -
     codes: list[list[int]] = [[] for _ in headings]
     remaining = iter(rows)
     while batch := list(islice(remaining, _BATCH)):
+        check_size(cells=len(headings) * len(codes[0]) if codes else 0)
         for known, coded, cells in zip(seen, codes, zip(*batch, strict=True), strict=True):
             coded.extend(map(known.__getitem__, cells))
     size = len(codes[0]) if codes else 0

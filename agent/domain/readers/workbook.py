@@ -15,7 +15,8 @@ from python_calamine import (
 
 from askless.agent.domain.domain_file import DomainFile
 from askless.agent.domain.readers.choice import named_table
-from askless.agent.domain.readers.grid import read_grid
+from askless.agent.domain.readers.grid import HEADER_SEARCH, read_grid
+from askless.agent.domain.readers.limits import check_size
 from askless.agent.domain.readers.sheet_layout import Layout, read_layout
 from askless.agent.domain.readers.table import Field, Table, text_of
 from askless.agent.domain.spelling import listed
@@ -36,7 +37,7 @@ def read_workbook(said: DomainFile) -> Table:
             named = named_table(visible, said)
             for title in [named] if named else visible:
                 layout = read_layout(path, title)
-                sheet = book.get_sheet_by_name(title)
+                sheet = book.get_sheet_by_name(title, load_merged_cells=True)
                 if named or (sheet.width > 1 and sheet.height > 2):
                     table = _read_sheet(sheet, layout)
                     break
@@ -51,6 +52,7 @@ def read_workbook(said: DomainFile) -> Table:
 
 
 def _read_sheet(sheet: CalamineSheet, layout: Layout) -> Table:
+    check_size(rows=sheet.height - HEADER_SEARCH)
     top, left = sheet.start or (0, 0)
     rows = sheet.to_python()
     # A cell merged down a column, as a category often is, belongs to every row that it spans.
