@@ -63,7 +63,7 @@ class _Amount:
             mark.used = True
             chance = min(chance, mark.chance)
         if slot not in self.reading.domain.searchable:
-            self.reading.guess("request", slot)
+            self.reading.guess("inform", slot, self.mark.text)
             return
         factor = self.units.get(slot, 1.0)
         intent = "confirm" if self.reading.about_item(self.at) else "inform"
@@ -141,9 +141,9 @@ class _Amount:
     def _opens_range(self, joint: Mark) -> bool:
         if len(self.figures) > 1:
             return False
-        before = self.reading.beside(self.at, -1)
-        opened = any(mark.cue == "between" for mark in self.reading.along(self.at, -1))
-        return joint.cue != "and" or opened or before is None
+        if joint.cue == "and":
+            return any(mark.cue == "between" for mark in self.reading.along(self.at, -1))
+        return not self.bound or self.bound == "~" or (self.bound == ">=" and joint.cue == "to")
 
     def _slot(self) -> tuple[str, float] | None:
         """Choose the slot by label or unit, by what was asked, or by the amount's size."""
@@ -155,6 +155,7 @@ class _Amount:
             return labelled[0], SURE
         if self.units:
             slots = [slot for slot in self.units if slot in numeric]
+            slots = [slot for slot in slots if slot in reading.domain.searchable] or slots
         else:
             following = reading.beside(self.at, 1)
             counts_other = following and following.start == self.mark.end and following.unknown()
@@ -189,17 +190,16 @@ class _Amount:
     def _bounds(self, measure: Measure, figures: list[float]) -> list[tuple[Op, float]]:
         if len(figures) > 1:
             return [(">=", min(figures)), ("<=", max(figures))]
-        amount, bound = figures[0], self.bound
-        if not bound:
-            bound = measure.scale.bare if measure.scale else "="
-            if (
-                bound == "="
-                and measure.amounts.size > _FEW_AMOUNTS
-                and amount not in measure.amounts
-            ):
-                bound = "~"
+        amount, amounts = figures[0], measure.amounts
+        bound = self.bound or (measure.scale.bare if measure.scale else "=")
+        if bound == "=" and not self.bound and amount not in amounts:
+            # "13 inch" covers 13.3 inches.
+            within = amounts[np.floor(amounts) == amount]
+            if within.size:
+                return [(">=", amount), ("<=", within.item(-1))]
+            bound = "~" if amounts.size > _FEW_AMOUNTS else "="
         if bound == "~":
-            spread = _ROUGHLY * min(abs(amount), measure.amounts.item(-1) - measure.amounts.item(0))
+            spread = _ROUGHLY * min(abs(amount), amounts.item(-1) - amounts.item(0))
             return [(">=", round(amount - spread, 2)), ("<=", round(amount + spread, 2))]
         return [("<=" if bound == "<=" else ">=" if bound == ">=" else "=", amount)]
 

@@ -9,6 +9,7 @@ from askless.agent.language.descriptions import Describer
 from askless.agent.language.grammar import joined
 
 _NAMED: Final = 8
+_QUOTED: Final = 40
 _CONTACTS: Final = ("phone", "email", "website", "url", "link")
 _HINT: Final = "You can also ask about one that I suggest, or say “something else” or “start over”."
 
@@ -20,6 +21,8 @@ def aside(describer: Describer, dialogue: PeopleDialogue) -> str:
         return lacks(describer, dialogue, lacking)
     if "options" in said:
         return _options(describer, dialogue, said["options"].slot)
+    if "compare" in said:
+        return _comparison(describer, dialogue)
     if "book" in said:
         return "I can't take bookings or orders here. " + _contact(describer, dialogue)
     if "help" in said:
@@ -53,10 +56,34 @@ def abilities(describer: Describer) -> str:
 
 def lacks(describer: Describer, dialogue: PeopleDialogue, wish: Act) -> str:
     """Say that the catalogue has no such thing, and what it has instead."""
-    sorry = f"Sorry, I have nothing listed for “{(wish.value or '')[:40]}”."
+    sorry = f"Sorry, I have nothing listed for “{(wish.value or '')[:_QUOTED]}”."
     if wish.slot is None or wish.slot == NAME:
         return f"{sorry} {abilities(describer)}"
+    if not dialogue.wishes.searchable(wish.slot):
+        return f"{cannot_search(dialogue, wish)} {abilities(describer)}"
     return f"{sorry} {_options(describer, dialogue, wish.slot)}"
+
+
+def cannot_search(dialogue: PeopleDialogue, wish: Act) -> str:
+    if wish.slot is None:
+        return f"I can't search for “{(wish.value or '')[:_QUOTED]}”, so I've left that out."
+    return f"Sorry, I can't search by {dialogue.domain.slots[wish.slot].label}."
+
+
+def _comparison(describer: Describer, dialogue: PeopleDialogue) -> str:
+    """Describe the last two items by the columns in which they differ."""
+    domain, rows = dialogue.domain, dialogue.shown[-2:]
+    if len(rows) < 2:
+        return "I can compare two once you have seen them; say “something else” for another."
+    differing = [
+        slot for slot in domain.searchable if len({domain.cell(row, slot) for row in rows}) > 1
+    ][:4]
+    if not differing:
+        return "The two are alike in everything that I can search by."
+    return " ".join(
+        f"{domain.cell(row, NAME)} is {describer.items((slot, domain.cell(row, slot)) for slot in differing if domain.cell(row, slot))}."
+        for row in rows
+    )
 
 
 def _options(describer: Describer, dialogue: PeopleDialogue, slot: str | None) -> str:
@@ -68,9 +95,13 @@ def _options(describer: Describer, dialogue: PeopleDialogue, slot: str | None) -
     others = tuple(entry for entry in dialogue.constraints if entry[0] != slot)
     others = others if domain.search(others).count else ()
     rows, label = domain.search(others), domain.slots[slot].label
-    among = f" for {describer.items(others, None)}" if others else ""
+    among = (
+        f" for {describer.items(others, None) if len(others) < 3 else 'your search'}"
+        if others
+        else ""
+    )
     if span := describer.span(slot, rows):
-        return f"The {label}{among} {'can be anything' if 'from' in span else 'is always'} {span}."
+        return f"The {'range' if 'from' in span else 'only choice'} of {label}{among} is {span}."
     values = describer.values(slot, rows)
     if len(values) < 2:
         return (

@@ -1,6 +1,5 @@
 """Describes items and searches: "a cheap Thai restaurant in the north with a terrace"."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Final
@@ -10,12 +9,39 @@ import numpy as np
 from askless.agent.dialogue.people.replies import BLANK
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.matches import Matches
-from askless.agent.domain.wish import DONTCARE, Wish
+from askless.agent.domain.nouns import plural_of
+from askless.agent.domain.wish import DONTCARE, Filter, Wish
 from askless.agent.language.english import ENGLISH
-from askless.agent.language.grammar import capitalised, is_plural, joined, sentence, with_article
+from askless.agent.language.grammar import (
+    capitalised,
+    is_adjective,
+    is_plural,
+    joined,
+    sentence,
+    with_article,
+)
 from askless.agent.language.phrasing import NumberPhrasing, Phrasing, phrasing
 
 _PLURAL_VERBS: Final = {"is": "are", "isn't": "aren't", "doesn't": "don't", "has": "have"}
+_VAGUE_NOUNS: Final = frozenset(
+    {
+        "item",
+        "product",
+        "article",
+        "thing",
+        "property",
+        "home",
+        "place",
+        "venue",
+        "vehicle",
+        "instrument",
+        "tool",
+        "appliance",
+        "pet",
+        "animal",
+        "attraction",
+    }
+)
 _KIND_LABELS: Final = ("type", "kind", "category", "genre", "food", "cuisine", "style")
 
 
@@ -26,25 +52,35 @@ class Describer:
 
     def items(self, wishes: Iterable[tuple[str, Wish]], count: int | None = 1) -> str:
         """Name one item with its article, a number of them, or with None the bare plural."""
-        modifiers = [
-            (self.slots[slot], self.slots[slot].modifier(wish))
+        chosen = [
+            (self.slots[slot], wish)
             for slot, wish in wishes
             if wish != DONTCARE and slot in self.slots
         ]
-        modifiers.sort(key=lambda pair: _distance(pair[0]))
-        before = [modifier.text for _, modifier in reversed(modifiers) if modifier.before]
+        chosen.sort(key=lambda pair: _distance(pair[0]))
         noun = self.domain.noun if count == 1 else self.domain.plural
-        if before and before[-1].casefold().endswith((self.domain.noun, self.domain.plural)):
-            before[-1] = re.sub(
-                f"(?i) ?({re.escape(self.domain.plural)}|{re.escape(self.domain.noun)})$",
-                "",
-                before[-1],
-            )
-            noun = f"{before.pop()} {noun}"
-            noun = noun.replace("- ", "-").strip()
-        after = [modifier.text for _, modifier in modifiers if not modifier.before]
+        if chosen and (kinds := self._as_nouns(*chosen[0])):
+            noun = joined(kinds if count == 1 else [plural_of(kind) for kind in kinds], "or")
+            del chosen[0]
+        modifiers = [words.modifier(wish) for words, wish in chosen]
+        before = [modifier.text for modifier in reversed(modifiers) if modifier.before]
+        after = [modifier.text for modifier in modifiers if not modifier.before]
         text = " ".join([*before, noun, *_chained(after, plural=count != 1)])
         return with_article(text) if count == 1 else text if count is None else f"{count:,} {text}"
+
+    def _as_nouns(self, words: Phrasing, wish: Wish) -> list[str]:
+        """Return the kinds in a wish if they name the item better than its noun: "a cottage"."""
+        kinds = wish.any_of if isinstance(wish, Filter) else (wish,)
+        if _distance(words) or not words.before or "describe" in words.slot.wording:
+            return []
+        singular = [_singular(kind) if is_plural(kind) else kind for kind in kinds]
+        vague = self.domain.noun.rpartition(" ")[2] in _VAGUE_NOUNS
+        nouns = all(
+            kind.casefold().endswith(self.domain.noun)
+            or (vague and not is_adjective(kind) and not kind.endswith("ing"))
+            for kind in singular
+        )
+        return singular if nouns else []
 
     def facts(self, name: str, facts: Sequence[tuple[str, str]], again: bool = False) -> str:
         """State cells of an item. With `again`, its name has just been said."""
@@ -104,6 +140,11 @@ class Describer:
             return ""
         low, high = map(words.amount, ends)
         return low if low == high else f"from {low} to {high}"
+
+
+def _singular(plural: str) -> str:
+    forms = (plural[:-3] + "y", plural[:-2], plural[:-1])
+    return next((form for form in forms if plural_of(form) == plural), plural)
 
 
 def _distance(words: Phrasing) -> int:

@@ -7,20 +7,33 @@ from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE
 from askless.agent.language.marks import Mark
 from askless.agent.language.reading import SURE, Guess, Reading
+from askless.agent.language.tokens import stems
 
 _ORDINALS: Final = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
-_PLAIN_INTENTS: Final = {"repeat": "repeat", "book": "book", "help": "help"}
+_PLAIN_INTENTS: Final = {"repeat": "repeat", "book": "book", "help": "help", "compare": "compare"}
 
 
 def read_names(reading: Reading, shown: list[str]) -> None:
     for at, mark in enumerate(reading.marks):
-        if mark.name is None and (mark.cue in _ORDINALS or mark.cue == "previous"):
-            mark.name = _pointed_at(reading, at, shown)
-        if mark.name is not None:
+        if mark.cue in _ORDINALS or mark.cue == "previous":
+            pointed = _pointed_at(reading, at, shown)
+            mark.names = () if pointed is None else (pointed,)
+        if mark.names:
             mark.used = reading.named = reading.has_item = True
             refused = reading.negated(at) or reading.words[mark.start - 1] == "than"
-            act = Act("inform", NAME, mark.name, "!=" if refused else "=")
+            act = Act("inform", NAME, _likeliest(reading, mark, shown), "!=" if refused else "=")
             reading.guesses.append(Guess((act,), min(SURE, mark.chance)))
+
+
+def _likeliest(reading: Reading, mark: Mark, shown: list[str]) -> str:
+    """Choose among names by the turn's other words, then by which was spoken of last."""
+    if len(mark.names) == 1:
+        return mark.names[0]
+    words, current = set(reading.words), reading.dialogue.last_offer
+    return max(
+        mark.names,
+        key=lambda name: (len(words.intersection(stems(name))), name == current, name in shown),
+    )
 
 
 def _pointed_at(reading: Reading, at: int, shown: list[str]) -> str | None:
@@ -42,7 +55,7 @@ def _pointed_at(reading: Reading, at: int, shown: list[str]) -> str | None:
     if mark.cue != "previous":
         place = _ORDINALS[mark.cue]
         return shown[place] if shown and place < len(shown) else None
-    if any(other.name or other.cue in _ORDINALS for other in reading.marks):
+    if any(other.names or other.cue in _ORDINALS for other in reading.marks):
         return None
     current = reading.dialogue.last_offer if reading.row is not None else None
     earlier = shown[: shown.index(current)] if current in shown else shown
@@ -69,7 +82,11 @@ def read_discourse(reading: Reading) -> None:
     ):
         reading.guess("bye", chance=SURE if strange < 4 else 0.6)
     elif "thanks" in cues and answer != "negate" and (answer != "affirm" or reading.has_item):
-        reading.guess("thankyou")
+        last = reading.dialogue
+        again = (
+            last.last_acts[0].intent == "reqmore" and last.belief.discourse.get("thankyou", 0) > 0.5
+        )
+        reading.guess("bye" if again else "thankyou")
     elif answer is not None:
         reading.guess(answer)
     elif "about_item" in cues and reading.has_item:

@@ -26,6 +26,7 @@ class Scale(msgspec.Struct, frozen=True):
 
 class _English(msgspec.Struct, frozen=True):
     fillers: str
+    closing: str
     uncounted: str
     spoken: dict[str, str]
     multipliers: dict[str, int]

@@ -24,7 +24,9 @@ def with_article(phrase: str) -> str:
 def one(phrase: str, head: str) -> str:
     """Give a phrase the article that its head noun needs: "a garden", but "parking"."""
     word = head.casefold().rpartition(" ")[2]
-    mass = word in _UNCOUNTED or (word.endswith(("ing", "sion")) and word != "rating")
+    mass = word in _UNCOUNTED or (
+        word.endswith(("ing", "sion")) and word not in ("rating", "setting")
+    )
     return phrase if mass or is_plural(word) or word not in word_counts() else with_article(phrase)
 
 

@@ -1,7 +1,7 @@
 """The phrases that mean something for one catalogue, and what each can mean."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -19,6 +19,8 @@ _EVERYDAY: Final = 60_000
 """A word used more often than this turns up in chat without meaning the catalogue's value."""
 _MOST_SHARING: Final = 6
 _ADJECTIVE_ENDINGS: Final = ("ian", "ese", "ish", "can", "ean")
+_PLACES: Final = ("address", "village", "area", "town", "city", "country")
+_FEW_LEVELS: Final = 200
 _GLUED_ENDINGS: Final = ("range", "rating", "class", "memory")
 
 
@@ -42,6 +44,7 @@ class Entry:
     degree: Degree | None = None
     taught: Acts = ()
     punctuated: bool = False
+    closing: bool = False
 
     def names_something(self) -> bool:
         return bool(self.senses or self.slots or self.units or self.degree or self.taught)
@@ -73,9 +76,18 @@ class Lexicon:
             self._add_label_parts(slot)
         for slot in valued:
             self._add_value_parts(slot)
-        self.price = self.slot_called("price")
-        self.place = self.slot_called("area") or self.slot_called("city")
-        self.address = self.slot_called("address") or self.place
+        for slot in slots:
+            if slot.name not in domain.searchable and slot.kind in ("category", "text"):
+                self._add_answers(slot, domain.columns[slot.name].levels)
+        priced = (
+            name
+            for name, measure in self.measures.items()
+            if measure.scale is ENGLISH.scales["price"]
+        )
+        self.price = self.slot_called("price") or next(priced, None)
+        places = [slot for label in _PLACES if (slot := self.slot_called(label))]
+        self.place = next((slot for slot in places if slot in domain.searchable), None)
+        self.address = next(iter(places), None)
         self.time = (
             self.slot_called("hours") or self.slot_called("time") or self.slot_called("year")
         )
@@ -112,6 +124,8 @@ class Lexicon:
         for cue, phrases in ENGLISH.cues.items():
             for phrase in listed(phrases):
                 self.entry(phrase, own=False).cue = cue
+        for phrase in listed(ENGLISH.closing):
+            self.entry(phrase, own=False).closing = True
         for word in ENGLISH.multipliers:
             self.entry(word, own=False).cue = "multiplier"
         for word, degree in adjectives(GENERAL, None):
@@ -156,14 +170,20 @@ class Lexicon:
             lettered = len(part) == 2 and len(part[0]) == 1 and part[1].isdigit()
             if len(values) > _MOST_SHARING or ((plain[0] or plain[-1]) and not lettered):
                 continue
-            shorter = self.entries.get(part[0].removesuffix("ern")) if len(part) == 1 else None
-            if part[0].endswith("ern") and shorter and shorter.senses:
-                continue
             entry = self.entry(list(part))
+            side = self.entries.get("".join(part).removesuffix("ern"), entry)
+            if side is not entry and side.senses:
+                entry.senses = side.senses
             if entry.slots or entry.units or any(sense.chance > _PART for sense in entry.senses):
                 continue
             everyday = word_counts().get(part[0], 0) > _EVERYDAY or not part[0].isalpha()
             entry.senses.append(Sense(slot.name, tuple(values), _PART, len(part) == 1 and everyday))
+
+    def _add_answers(self, slot: Slot, cells: Sequence[str]) -> None:
+        """Know the short cells of a column that cannot be searched, so as to say that it cannot."""
+        for cell in cells if len(cells) <= _FEW_LEVELS else ():
+            if cell.replace(" ", "").isalpha() and cell.count(" ") < 2 and self.find(cell) is None:
+                self.entry(cell).senses.append(Sense(slot.name, (cell,), _PART, False))
 
     def _add_label(self, slot: Slot, label: str) -> None:
         entry = self.entry(label)
@@ -200,7 +220,9 @@ class Lexicon:
 def _units(slot: Slot, counted: Iterable[str]) -> list[tuple[str, float]]:
     """Return the ways of writing a slot's unit, and the units that convert to it."""
     unit = slot.unit.casefold()
-    found = [(phrase, 1.0) for phrase in (unit, *counted) if phrase]
+    period = slot.label.partition(" per ")[2]
+    rates = [f"{word} {period}" for word in ("a", "an", "per", "or") if period]
+    found = [(phrase, 1.0) for phrase in (unit, *counted, *rates) if phrase]
     for quantity in ENGLISH.units:
         sizes = {name: size for names, size in quantity.items() for name in listed(names)}
         own = sizes.get(unit) or sizes.get(unit.removesuffix("s"))

@@ -1,18 +1,23 @@
 """Cuts a turn into marks: the stretches of words that mean something, or that are unknown."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Final
 
 from askless.agent.domain.domain import Domain
 from askless.agent.language.english import word_counts
 from askless.agent.language.lexicon import Entry, Lexicon
-from askless.agent.language.names import Names
+from askless.agent.language.names import Named, Names
 from askless.agent.language.spelling import Speller
 from askless.agent.language.tokens import PAUSES, STOPS, amount_in, tokenise
 
 _UNKNOWN: Final = Entry()
+_FILLER: Final = Entry(filler=True)
+_POLITE: Final = ("please", "thank", "one", "now", "later", "soon", "then", "for", "bye")
+_QUESTION_WORDS: Final = ("ask", "where", "when", "how", "cost")
 _LONGEST_TEXT: Final = 1000
+_FAMILIAR: Final = 60_000
 _DISTINCTIVE: Final = 3000
 """A word used less often than this can stand for the one name that holds it."""
 
@@ -30,11 +35,11 @@ class Mark:
     chance: float
     cue: str = ""
     amount: float | None = None
-    name: str | None = None
+    names: Sequence[str] = ()
     used: bool = False
 
     def unknown(self) -> bool:
-        return self.entry is _UNKNOWN and self.amount is None and self.name is None
+        return self.entry is _UNKNOWN and self.amount is None and not self.names
 
 
 @dataclass(slots=True)
@@ -71,17 +76,17 @@ class Marker:
                 places.append((clause, sentence))
         read = [self._speller.read(token) for token in tokens]
         words = [word for word, _ in read]
-        marks = []
+        marks: list[Mark] = []
         start = turns = 0
         while start < len(words):
             entry, end = self._phrase(words, places, start)
-            name = None
+            names: Sequence[str] = ()
             if words[start] in self._names.words:
                 named = self._names.at(words, start)
-                if named and named[1] >= end and self._is_name(words, start, named, shown):
-                    entry, name, end = _UNKNOWN, named[0], named[1]
+                if named and named.end >= end and self._is_name(words, start, named, shown):
+                    entry, names, end = _UNKNOWN, named.names, named.end
             turns += entry.cue == "but"
-            amount = amount_in(tokens[start]) if end == start + 1 and name is None else None
+            amount = amount_in(tokens[start]) if end == start + 1 and not names else None
             if not entry.filler or entry.cue or entry.names_something() or words[start] == "one":
                 clause, sentence = places[start]
                 chance = min(chance for _, chance in read[start:end])
@@ -97,46 +102,63 @@ class Marker:
                         chance,
                         entry.cue,
                         amount,
-                        name,
+                        names,
                     )
                 )
             start = end
+        for before, mark in pairwise(marks):
+            # "What is the cheapest?" does not ask about the item, as "is the food Thai?" does.
+            if (
+                mark.cue == "about_item"
+                and mark.text.endswith(" the")
+                and before.cue in _QUESTION_WORDS
+            ):
+                mark.cue = "can"
         return Marked(marks, words, questions)
 
     def _phrase(
         self, words: list[str], places: list[tuple[int, int]], start: int
     ) -> tuple[Entry, int]:
+        """Return the longest phrase that begins at a word, and where it ends."""
         entries, beginnings = self._lexicon.entries, self._lexicon.beginnings
-        key = words[start]
-        found = (entries.get(key, _UNKNOWN), start + 1)
-        for at in range(start + 1, len(words)):
-            begun = key in beginnings
-            if not begun and at > start + 1:
-                break
-            key += words[at]
+        found, key, begun = (_UNKNOWN, start + 1), "", True
+        for end in range(start + 1, len(words) + 1):
+            key += words[end - 1]
             entry = entries.get(key)
             # Two short words may run together by chance, as "to go" does into "Togo".
-            if (
-                entry
-                and (begun or len(key) > 5 or key not in word_counts())
-                and (entry.punctuated or places[at] == places[start])
-            ):
-                found = (entry, at + 1)
+            if entry and (begun or len(key) > 5 or key not in word_counts()):
+                runs_on = (
+                    end < len(words) and places[end] == places[start] and words[end] not in _POLITE
+                )
+                if entry.closing and runs_on and not entry.senses:
+                    found = (_FILLER, end) if end == start + 1 else found
+                elif entry.punctuated or places[end - 1] == places[start]:
+                    found = (entry, end)
+            begun = key in beginnings
+            if not begun and end > start + 1:
+                break
         return found
 
-    def _is_name(
-        self, words: list[str], start: int, named: tuple[str, int, bool], shown: Collection[str]
-    ) -> bool:
+    def _is_name(self, words: list[str], start: int, named: Named, shown: Collection[str]) -> bool:
         """Say whether words that fit a name are meant as one, not in their everyday sense."""
-        name, end, whole = named
-        entries = self._lexicon.entries
-        own = [word for word in words[start:end] if word not in entries and word.isalpha()]
-        if whole and end - start > 1:
-            known = entries.get("".join(words[start:end]))
-            plain = all(word in entries and entries[word].filler for word in words[start:end])
-            return known is None and (not plain or name in shown)
-        if not own:
-            return whole and not words[start].isalpha() and len(words[start]) > 4
-        alone = len(words) == end - start or words[start - 1] == "about"
-        rare = any(word_counts().get(word, 0) < _DISTINCTIVE for word in own)
-        return name in shown or rare or (whole and alone) or (end - start > 1 and len(own) > 1)
+        entries, said = self._lexicon.entries, words[start : named.end]
+        seen = any(name in shown for name in named.names)
+        if named.whole and len(said) > 1:
+            plain = all(word in entries and entries[word].filler for word in said)
+            return "".join(said) not in entries and (seen or not plain)
+        counts = [
+            word_counts().get(word, 0) for word in said if word not in entries and word.isalpha()
+        ]
+        alone = len(words) == len(said) or words[start - 1] == "about"
+        if not counts:
+            return named.whole and said[0].isdigit() and (seen or len(said[0]) > 4)
+        if named.whole:
+            return alone or seen or counts[0] < _FAMILIAR
+        if (
+            words[named.end : named.end + 1]
+            and words[named.end] in entries
+            and entries[words[named.end]].slots
+            and not seen
+        ):
+            return False
+        return min(counts) < (_FAMILIAR if seen else _DISTINCTIVE) or len(counts) > 1

@@ -2,44 +2,55 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME
 from askless.agent.language.tokens import stems
 
 _INDEXED_BY_WORD: Final = 20_000
+_MOST_CANDIDATES: Final = 12
+
+
+class Named(NamedTuple):
+    """The names that some words may mean, where the words end, and whether they are all of one."""
+
+    names: Sequence[str]
+    end: int
+    whole: bool
 
 
 class Names:
     def __init__(self, domain: Domain) -> None:
         names = domain.columns[NAME].levels
-        self._whole: dict[str, str] = {}
-        self._by_word: dict[str, str | None] = {}
+        self._whole: dict[str, list[str]] = {}
+        self._by_word: dict[str, list[str]] = {}
         for name in names:
-            words = stems(name)
-            words = words[1:] if len(words) > 1 and words[0] == "the" else words
-            self._whole.setdefault(" ".join(words) + " ", name)
+            # Items that share a name are told apart in brackets, which people leave out.
+            for form in {name, name.partition(" (")[0]}:
+                words = stems(form)
+                words = words[1:] if len(words) > 1 and words[0] == "the" else words
+                self._whole.setdefault(" ".join(words) + " ", []).append(name)
             if len(names) <= _INDEXED_BY_WORD:
-                for word in words:
-                    self._by_word[word] = name if self._by_word.get(word, name) == name else None
+                for word in set(stems(name.partition(" (")[0])):
+                    self._by_word.setdefault(word, []).append(name)
         self._sorted = sorted(self._whole)
         self.words = {word for key in self._sorted for word in key.split()}
 
-    def at(self, words: Sequence[str], start: int) -> tuple[str, int, bool] | None:
-        """Return the name that begins at a word, where the match ends, and whether it is whole.
-
-        The longest whole name wins. Failing that, the words must begin or occur in only one name.
-        """
+    def at(self, words: Sequence[str], start: int) -> Named | None:
+        """Find the longest whole name that begins at a word, or else the names that hold it."""
         found = None
         key = ""
-        for end in range(start, len(words)):
-            key += words[end] + " "
+        for end in range(start + 1, len(words) + 1):
+            key += words[end - 1] + " "
             place = bisect_left(self._sorted, key)
-            begun = [other for other in self._sorted[place : place + 2] if other.startswith(key)]
-            if not begun:
+            nearby = self._sorted[place : place + _MOST_CANDIDATES]
+            if not nearby or not nearby[0].startswith(key):
                 break
-            if begun[0] == key or (len(begun) == 1 and not (found and found[2])):
-                found = (self._whole[begun[0]], end + 1, begun[0] == key)
-        only = self._by_word.get(words[start])
-        return found or (None if only is None else (only, start + 1, False))
+            if nearby[0] == key:
+                found = Named(self._whole[key][:_MOST_CANDIDATES], end, True)
+            elif found is None or not found.whole:
+                begun = [self._whole[other][0] for other in nearby if other.startswith(key)]
+                found = Named(begun, end, False)
+        holders = self._by_word.get(words[start])
+        return found or (Named(holders[:_MOST_CANDIDATES], start + 1, False) if holders else None)

@@ -43,7 +43,9 @@ class Phrasing:
         self.slot = slot
         self.label = slot.label
         self.scale = scale_of(slot)
-        self.several = domain.columns[slot.name].parts is not None
+        column = domain.columns[slot.name]
+        self.several = column.parts is not None
+        self._parts = dict(zip(column.levels, column.parts or (), strict=False))
         self.phrase, self.before, self.predicate = "with {}", False, ""
         self.question = f"Which {self.label} would you like?"
         self._infer(domain)
@@ -52,6 +54,11 @@ class Phrasing:
             described = slot.wording["describe"]
             self.before = described.endswith("{noun}")
             self.phrase = described.replace("{noun}", "").replace("{value}", "{0}").strip()
+
+    @property
+    def brief(self) -> bool:
+        """Whether the column takes few words, so that it belongs in an item's description."""
+        return self.before or not self.phrase.startswith("with")
 
     def _infer(self, domain: Domain) -> None:
         label = self.label.casefold()
@@ -75,11 +82,19 @@ class Phrasing:
                 self.predicate, self.question = "is {}", "What price range do you have in mind?"
         elif _KINDS.fullmatch(label.removesuffix("s")):
             self.phrase = "in {}" if label.startswith(("colo", "lang")) else "listed under {}"
-        elif not self.several or not is_plural(label):
+        elif self.several and is_plural(label):
+            self.predicate = "has {}"
+            self.question = f"Which {self.label} matter to you?"
+        else:
             self.phrase = ""
 
     def value(self, value: str) -> str:
-        """Write a value as it stands in a sentence."""
+        """Write a value, or a cell that holds several, as it stands in a sentence."""
+        parts = self._parts.get(value, (value,))
+        if len(parts) > 1:
+            return joined([self.value(part) for part in parts])
+        if self.predicate == "has {}":
+            return one(value, value)
         if (
             self.phrase == "in {}"
             and _SIDES.fullmatch(value.casefold())
@@ -120,6 +135,9 @@ class NumberPhrasing(Phrasing):
         label, scales = self.label, ENGLISH.scales
         self.question = f"What {label} are you looking for?"
         self.phrase = f"with {one(label, label)} of {{}}"
+        column = domain.columns[self.slot.name]
+        amounts = () if column.numbers is None else column.numbers.tolist()
+        self._shown = dict(zip(amounts, column.levels, strict=False))
         if self.scale is scales["price"] and (" " not in label or " per " in label):
             per = label[label.find(" per ") :] if " per " in label else ""
             self.phrase, self.predicate = f"for {{}}{per}", f"costs {{}}{per}"
@@ -136,6 +154,9 @@ class NumberPhrasing(Phrasing):
         elif is_plural(label) and not self.slot.unit:
             self.phrase, self.predicate = f"with {{}} {label}", f"has {{}} {label}"
             self.question = f"How many {label} would you like?"
+        elif self.slot.unit and one(label, label) == label:
+            self.phrase, self.predicate = f"with {{}} of {label}", f"has {{}} of {label}"
+            self.question = f"How much {label} would you like?"
 
     def value(self, value: str) -> str:
         unit = self.slot.unit
@@ -144,6 +165,8 @@ class NumberPhrasing(Phrasing):
         return f"{unit}{value}" if unit in CURRENCIES else f"{value} {unit}".replace(" %", "%")
 
     def amount(self, amount: float) -> str:
+        if amount and amount in self._shown:
+            return self.value(self._shown[amount])
         digits = f"{amount:.12g}" if self.scale is ENGLISH.scales["year"] else f"{amount:,.12g}"
         pence = self.slot.unit in CURRENCIES and amount % 1
         return self.value(f"{amount:,.2f}" if pence else digits)
@@ -159,7 +182,7 @@ class NumberPhrasing(Phrasing):
             words = f"{low} or {'later' if year else 'more'}"
         else:
             words = (
-                f"{high} or {'earlier' if year else 'fewer' if 'has' in self.predicate else 'less'}"
+                f"{high} or {'earlier' if year else 'fewer' if 'many' in self.question else 'less'}"
             )
         return Modifier(self._filled(words), self.before)
 

@@ -38,7 +38,7 @@ class Reading:
         self.asked = [act.slot for act in dialogue.last_acts if act.intent != "inform" and act.slot]
         """The slots that the agent has just asked about."""
         self.row = row_in_focus(dialogue)
-        self.named = any(mark.name for mark in self.marks)
+        self.named = any(mark.names for mark in self.marks)
         self.has_item = self.row is not None or self.named
 
     def guess(
@@ -83,7 +83,7 @@ class Reading:
         for before in self.along(at, -1):
             if before.cue == "about_item":
                 return self.has_item or not before.text.endswith(" the")
-            if before.name and "another" not in self.cues:
+            if before.names and "another" not in self.cues:
                 return True
             if before.cue in ("want", "seek"):
                 return False

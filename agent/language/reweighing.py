@@ -94,7 +94,7 @@ def _sources(reading: Reading) -> Iterator[tuple[str, Act, Guess | None]]:
             act = guess.acts[0]
             if act.op == "=" and guess.rival is None and len(guess.acts) == 1:
                 yield "any" if act.value == DONTCARE else "value", act, guess
-        elif slot in put:
+        elif slot in put and "no" not in reading.cues:
             yield "put", Act("inform", slot, put[slot]), None
         elif slot in reading.asked:
             yield "any", Act("inform", slot, DONTCARE), None

@@ -14,7 +14,7 @@ from askless.agent.dialogue.people.wishes import wish_reader
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE, Wish
-from askless.agent.language.asides import abilities, aside
+from askless.agent.language.asides import abilities, aside, cannot_search
 from askless.agent.language.descriptions import Describer
 from askless.agent.language.english import listed
 from askless.agent.language.grammar import capitalised, joined, sentence
@@ -25,6 +25,7 @@ from askless.agent.language.wording import check_wording
 
 _CARD_FACTS: Final = 12
 _EXAMPLES: Final = 5
+_IN_ONE_BREATH: Final = 5
 _PROPOSALS: Final = ("How about {}? It's {}.", "You might like {}, {}.", "There's {}, {}.")
 
 
@@ -48,7 +49,7 @@ class Speech:
             if _last_kind(dialogue) == "repeat":
                 preface = aside(self._describer, dialogue)
             elif dialogue.lacking is not None:
-                preface = f"I can't search for “{(dialogue.lacking.value or '')[:40]}”, so I've left that out."
+                preface = cannot_search(dialogue, dialogue.lacking)
             elif "restart" in dialogue.said:
                 preface = "All right, let's start again."
             elif "thankyou" in dialogue.said and acts[0].intent == "reqmore":
@@ -83,8 +84,16 @@ class Speech:
         if opening.intent == "bye":
             return wording.get("goodbye", "Goodbye, and thanks for stopping by!")
         if opening.intent == "reqmore":
-            if isinstance(dialogue, PeopleDialogue) and "affirm" in dialogue.said:
-                return "What else would you like to know?"
+            if (
+                isinstance(dialogue, PeopleDialogue)
+                and _last_kind(dialogue) == "repeat"
+                and not dialogue.said.keys() & {"book", "repeat"}
+            ):
+                return (
+                    "What would you like to know?"
+                    if dialogue.said.keys() & {"affirm", "hello"}
+                    else ""
+                )
             return wording.get("anything_else", "Is there anything else I can help with?")
         if not dialogue.turns:
             greeting = f"Hello! {abilities(self._describer)} What are you looking for?"
@@ -95,6 +104,8 @@ class Speech:
                 if dialogue.listed[1:]
                 else "Shall I tell you about it?"
             )
+        if row_in_focus(dialogue) is not None and dialogue.matches().count:
+            return "Just say if you need anything else."
         if dialogue.accepted:
             return (
                 "What would you like to change?"
@@ -118,7 +129,7 @@ class Speech:
             return lead + words.question
         if words.slot.kind == "number":
             span = describer.span(slot, rows)
-            return f"{lead}{words.question} {f'They range {span}.' if 'from' in span else ''}"
+            return f"{lead}{words.question} {f'The range is {span}.' if 'from' in span else ''}"
         values = describer.values(slot, rows)
         if len(values) > _EXAMPLES:
             return f"{lead}{words.question} For example {joined(values[:3], 'or')}."
@@ -167,6 +178,10 @@ class Speech:
         told = [fact for fact in facts if fact not in described]
         if not proposed and not described and told:
             return describer.facts(name, told)
+        lists = [fact for fact in described if describer.slots[fact[0]].predicate == "has {}"]
+        described = [fact for fact in described if fact not in lists]
+        described.sort(key=lambda fact: not describer.slots[fact[0]].brief)
+        described, told = described[:_IN_ONE_BREATH], [*described[_IN_ONE_BREATH:], *lists, *told]
         what = describer.items(described)
         if not proposed:
             opening = f"{name} is {what}."
@@ -188,7 +203,7 @@ class Speech:
             )
         before = dialogue.turns[-2].acts[0] if len(dialogue.turns) > 1 else None
         if before is not None and before.value == name and _last_kind(dialogue) == "inform":
-            return f"{name} fits that too: it's {what}."
+            return f"{name} still fits: it's {what}."
         if count == 1:
             return f"There's just one match: {name}, {what}."
         text = _PROPOSALS[(len(dialogue.shown) - 1) % len(_PROPOSALS)].format(name, what)

@@ -43,7 +43,7 @@ def read_lacking(reading: Reading) -> None:
         if not (
             slot
             or sought
-            or (bare and (reading.asked or alike))
+            or (bare and (reading.asked or alike or len(reading.words) == len(run)))
             or (alike and reading.guesses)
             or (place and wanted)
         ):

@@ -38,7 +38,7 @@ class PeopleDialogue(Dialogue):
         self.checks: list[Act] = []
         """What the user has just asked to have confirmed about the item."""
         self.lacking: Act | None = None
-        """A wish just heard for something that the catalogue does not have."""
+        """A wish just heard for something that the catalogue lacks or cannot be searched by."""
         self.changed: list[str] = []
         """The slots whose accepted wish the user's last turn changed."""
         self.just_named = False
@@ -84,6 +84,9 @@ class PeopleDialogue(Dialogue):
         """Return the slots that the user has asked about and not yet been told."""
         return [slot for slot, chance in self.belief.requested.items() if chance >= _ASKED]
 
+    def row_fits(self) -> bool:
+        return self.row is not None and self.row in self.matches()
+
     def said_twice(self, acts: Acts) -> bool:
         """Say whether the agent's last two turns were both these acts."""
         if acts != self.last_acts or not self.turns:
@@ -96,7 +99,7 @@ class PeopleDialogue(Dialogue):
         if another:
             bits &= ~self._seen()
         elif "prefer" not in self.said:
-            if self.row is not None and self.row in self.matches():
+            if self.row_fits():
                 return self.row
             bits = bits & ~self.passed or bits
         return self._best(bits, 1)[0] if bits else None
@@ -161,10 +164,10 @@ class PeopleDialogue(Dialogue):
             self.said["reqalts"] = act
         elif act.slot == NAME and (row := self._row_named(value)) is not None:
             self.row, self.just_named = row, True
-        elif act.op == "=" and (
-            act.slot in (NAME, None)
-            or (self.wishes.searchable(act.slot) and not self.wishes.knows(act.slot or "", value))
-        ):
+        elif self.wishes.searchable(act.slot):
+            if act.op == "=" and not self.wishes.knows(act.slot or "", value):
+                self.lacking = act
+        elif value != DONTCARE and (act.slot is None or act.slot in self.domain.slots):
             self.lacking = act
 
     def _settle(self) -> None:
@@ -179,13 +182,9 @@ class PeopleDialogue(Dialogue):
         }
         self.changed = [slot for slot, wish in self.accepted.items() if wish != before.get(slot)]
         self.constraints = tuple(entry for entry in self.accepted.items() if entry[1] != DONTCARE)
-        stated = self.changed or self.evidence.support
-        if (
-            self.row is not None
-            and stated
-            and not self.just_named
-            and self.row not in self.matches()
-        ):
+        matches = self.matches()
+        # While nothing matches, "it" still means the last item.
+        if self.evidence.support and not self.just_named and matches.count and not self.row_fits():
             self.row = None
 
     def _seen(self) -> int:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Final
 from askless.agent.dialogue.acts import Act, Acts, Heard
 from askless.agent.dialogue.belief import DISCOURSE_ACTS, Evidence
 from askless.agent.domain.slot import NAME
-from askless.agent.domain.wish import DONTCARE, Wish
+from askless.agent.domain.wish import DONTCARE, Filter, Wish
 
 if TYPE_CHECKING:
     from askless.agent.dialogue.people.dialogue import PeopleDialogue
@@ -69,7 +69,7 @@ def _answer(dialogue: "PeopleDialogue", act: Act, stated: set[str | None], alone
     if dialogue.asked_slot is not None:
         return () if dialogue.asked_slot in stated else _answer_about_slot(dialogue, yes, no, alone)
     if dialogue.advice is not None and not no and (alone or not yes):
-        return tuple(Act("inform", slot, DONTCARE) for slot in dialogue.advice.slots)
+        return _relax(dialogue, dialogue.advice.slots)
     if not (yes or no):
         return (act,)
     if not alone:
@@ -81,6 +81,15 @@ def _answer(dialogue: "PeopleDialogue", act: Act, stated: set[str | None], alone
     if dialogue.just_offered:
         return (Act("reqalts" if no and dialogue.just_proposed else "ack"),)
     return (act,)
+
+
+def _relax(dialogue: "PeopleDialogue", slots: tuple[str, ...]) -> Acts:
+    """Give up wishes. A bound that is given up becomes a wish for whatever comes nearest to it."""
+    acts = [Act("inform", slot, DONTCARE) for slot in slots]
+    wish = dialogue.accepted.get(slots[0])
+    if isinstance(wish, Filter) and (wish.at_least is None) != (wish.at_most is None):
+        acts.append(Act("prefer", slots[0], "lowest" if wish.at_least is None else "highest"))
+    return tuple(acts)
 
 
 def _answer_about_slot(dialogue: "PeopleDialogue", yes: bool, no: bool, alone: bool) -> Acts:

@@ -14,7 +14,7 @@ Candidate: TypeAlias = tuple[str, str | None]
 _SURE: Final = 0.9
 _PLAUSIBLE: Final = 0.2
 _QUESTIONS_RUNNING: Final = 4
-_ASIDES: Final = frozenset({"options", "help", "repeat"})
+_ASIDES: Final = frozenset({"options", "help", "repeat", "compare"})
 
 
 def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
@@ -29,12 +29,20 @@ def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
     if "restart" in said and not stated:
         return [("restart", None)]
     lacking = dialogue.lacking
-    if (lacking and (lacking.slot or not stated)) or not _ASIDES.isdisjoint(said):
+    refused = lacking is not None and (
+        lacking.slot == NAME or dialogue.wishes.searchable(lacking.slot)
+    )
+    if (
+        refused
+        or (lacking and not stated and not (questions and in_focus))
+        or not _ASIDES.isdisjoint(said)
+    ):
         return [("repeat", None)]
     if (dialogue.just_named or (in_focus and "reqmore" in said)) and "reqalts" not in said:
         return [("inform_byname", None)]
     another = "reqalts" in said and bool(dialogue.shown or dialogue.passed)
-    if questions and in_focus and not another and "prefer" not in said:
+    moved_on = another or "prefer" in said or (evidence.support and not dialogue.row_fits())
+    if questions and in_focus and not moved_on:
         return [("inform_byname", None)]
 
     doubts = _doubts(dialogue)

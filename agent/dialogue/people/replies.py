@@ -43,6 +43,7 @@ def _introduction(dialogue: "PeopleDialogue") -> list[str]:
     """Return the slots that an offer states: those wished for, and the catalogue's main ones."""
     domain = dialogue.domain
     main = [slot for slot in domain.searchable if domain.slots[slot].kind != "flag"][:_INTRODUCED]
+    main += [slot for slot in domain.searchable if domain.slots[slot].unit in ("£", "$", "€")][:1]
     ordered = [dialogue.order.slot] if dialogue.order and dialogue.order.slot else []
     return [*(slot for slot, _ in dialogue.constraints), *ordered, *main]
 
