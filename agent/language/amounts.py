@@ -55,8 +55,10 @@ class _Amount:
     def read(self) -> None:
         self._look_back()
         self._look_ahead()
-        choice = self._slot()
+        choice, price = self._slot(), self.reading.lexicon.price
         if choice is None:
+            if price in self.units:
+                self.reading.guess("options", price)
             return
         slot, chance = choice
         for mark in self.taken:
@@ -297,12 +299,18 @@ def _on_amounts(
 
 def _on_ranks(reading: Reading, measure: Measure, degree: Degree, negated: bool) -> tuple[Act, ...]:
     slot, direction, grade = degree
-    ranks = measure.ranks
+    ranks, domain = measure.ranks, reading.domain
+    if slot is None or slot not in domain.searchable or not ranks:
+        return ()
     values = [value for value, rank in ranks.items() if rank == direction]
-    if grade != "plain" and ranks:
-        values = [max(ranks, key=lambda value: ranks[value] * direction)]
-    if grade == "comparative" and reading.row is not None and slot is not None:
-        own = ranks.get(reading.domain.cell(reading.row, slot), -direction)
+    if grade != "plain":
+        # The cheapest is the cheapest that meets the other wishes, unless new ones come with it.
+        others = tuple(entry for entry in reading.dialogue.accepted.items() if entry[0] != slot)
+        alone = not any(mark.entry.senses for mark in reading.marks if not mark.entry.degree)
+        had = [value for value in ranks if alone and domain.search((*others, (slot, value))).count]
+        values = [max(had or ranks, key=lambda value: ranks[value] * direction)]
+    if grade == "comparative" and reading.row is not None:
+        own = ranks.get(domain.cell(reading.row, slot), -direction)
         values = [
             value for value, rank in ranks.items() if rank * direction > own * direction
         ] or values

@@ -27,15 +27,17 @@ def aside(describer: Describer, dialogue: PeopleDialogue) -> str:
         return "I can't take bookings or orders here. " + _contact(describer, dialogue)
     if "help" in said:
         return f"I'm an automated assistant. {abilities(describer)} {_HINT}"
-    if "repeat" in said or "affirm" in said or "ack" in said:
+    if "repeat" in said or "affirm" in said:
         return ""
     if "hello" in said:
         return "Hello!"
     if "thankyou" in said:
         return "You're welcome."
-    if "negate" in said:
+    if "negate" in said or "ack" in said:
         return "All right."
-    if dialogue.row is not None:
+    if "silence" in said:
+        return "Take your time."
+    if dialogue.row is not None and dialogue.asked_slot is None:
         name = dialogue.domain.cell(dialogue.row, NAME)
         sorry = f"I don't know that about {name}" if "request" in said else "I can't help with that"
         return f"Sorry, {sorry}. {_answerable(describer, dialogue, dialogue.row)}"
@@ -130,8 +132,7 @@ def _answerable(describer: Describer, dialogue: PeopleDialogue, row: int) -> str
     labels = [
         s.label for s in slots if s.name != NAME and s.kind != "flag" and domain.cell(row, s.name)
     ]
-    tell = f"tell you its {joined(labels[:4], 'or')}, or " if labels else ""
-    return f"I can {tell}look for another {domain.noun}."
+    return f"I can tell you its {joined(labels[:4], 'or')}." if labels else ""
 
 
 def _contact(describer: Describer, dialogue: PeopleDialogue) -> str:

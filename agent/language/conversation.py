@@ -23,5 +23,7 @@ class Conversation:
         dialogue.hear(self._understanding.hear(text, dialogue))
         action = choose_for_people(dialogue, self._rng).action
         acts = dialogue.realise(action, self._rng)
-        dialogue.record(Turn(dialogue.heard, (Pick(action, 1.0, "handcrafted"),), acts))
-        return self._speech.say(acts, dialogue)
+        turn = Turn(dialogue.heard, (Pick(action, 1.0, "handcrafted"),), acts, text)
+        dialogue.record(turn)
+        turn.reply = self._speech.say(acts, dialogue)
+        return turn.reply

@@ -54,7 +54,11 @@ def _pointed_at(reading: Reading, at: int, shown: list[str]) -> str | None:
         return None
     if mark.cue != "previous":
         place = _ORDINALS[mark.cue]
-        return shown[place] if shown and place < len(shown) else None
+        if place < len(shown) and shown:
+            return shown[place]
+        if reading.dialogue.accepted:
+            reading.guess("options", NAME)
+        return None
     if any(other.names or other.cue in _ORDINALS for other in reading.marks):
         return None
     current = reading.dialogue.last_offer if reading.row is not None else None
@@ -67,34 +71,70 @@ def read_discourse(reading: Reading) -> None:
     strange = sum(mark.unknown() and not mark.used for mark in reading.marks)
     if "restart" in cues:
         reading.guesses.insert(0, Guess((Act("restart"),), SURE))
+    _refer_back(reading, cues)
     _read_moves(reading, cues, strange)
-    content = any(guess.chance >= 0.5 for guess in reading.guesses)
     answer = _yes_or_no(reading, strange)
-    if content:
-        if answer is not None and answer != "ack" and reading.asked:
-            reading.guess(answer)
-        return
-    if "bye" in cues or (
-        "leave" in cues
-        and len(reading.words) < 5
-        and not strange
-        and not (reading.asked and cues["leave"].text == "nothing")
-    ):
-        reading.guess("bye", chance=SURE if strange < 4 else 0.6)
-    elif "thanks" in cues and answer != "negate" and (answer != "affirm" or reading.has_item):
-        last = reading.dialogue
-        again = (
-            last.last_acts[0].intent == "reqmore" and last.belief.discourse.get("thankyou", 0) > 0.5
-        )
-        reading.guess("bye" if again else "thankyou")
-    elif answer is not None:
+    if not reading.guesses:
+        if intent := _courtesy(reading, cues, strange, answer):
+            reading.guess(intent)
+    elif answer in ("affirm", "negate") and reading.asked:
         reading.guess(answer)
-    elif "about_item" in cues and reading.has_item:
-        reading.guess("request")
-    elif "noun" in cues or (not strange and cues.keys() & {"want", "seek"}):
-        reading.guess("ack")
-    elif "hello" in cues:
-        reading.guess("hello")
+
+
+def _refer_back(reading: Reading, cues: dict[str, Mark]) -> None:
+    """Complete "and the other one?" and "something similar" from the turn before."""
+    dialogue, kind = reading.dialogue, reading.lexicon.kind
+    elliptical = reading.words[:1] == ["and"] or "about" in reading.words[1:2]
+    if reading.named and len(reading.guesses) == 1 and elliptical and dialogue.just_offered:
+        for slot in dialogue.evidence.requested:
+            reading.guess("request", slot)
+    if (
+        "similar" in cues
+        and reading.row is not None
+        and (cues.keys() & {"seek", "any", "noun"} or cues["similar"].text == "similar")
+    ):
+        if (
+            kind
+            and not reading.gives(kind)
+            and (cell := reading.domain.cell(reading.row, kind))
+            in reading.domain.slots[kind].values
+        ):
+            reading.guess("inform", kind, cell)
+        reading.guess("reqalts")
+
+
+def _courtesy(
+    reading: Reading, cues: dict[str, Mark], strange: int, answer: str | None
+) -> str | None:
+    """Return the intent of a turn that holds no wish and no question."""
+    dialogue = reading.dialogue
+    closing = dialogue.last_acts[0].intent == "reqmore"
+    brief = len(reading.words) < 5 and not strange
+    if ("bye" in cues and strange < 4) or (
+        brief and ("leave" in cues or (closing and "dismiss" in cues))
+    ):
+        return "bye"
+    if (
+        "thanks" in cues
+        and answer != "negate"
+        and (answer != "affirm" or not (reading.asked or dialogue.just_found_nothing))
+    ):
+        return (
+            "bye" if closing and dialogue.belief.discourse.get("thankyou", 0) > 0.5 else "thankyou"
+        )
+    if answer is not None:
+        return answer
+    if "about_item" in cues and reading.has_item:
+        return "request"
+    if (
+        "noun" in cues
+        or cues.keys() >= {"want", "seek"}
+        or (not strange and cues.keys() & {"want", "seek", "dismiss", "similar"})
+    ):
+        return "ack"
+    if "hello" in cues:
+        return "hello"
+    return "silence" if "hesitate" in cues and not strange else None
 
 
 def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
@@ -119,7 +159,9 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
     elif "choose" in cues and (not content or reading.asked):
         if reading.asked and not reading.gives(reading.asked[0]):
             reading.guess("inform", None, DONTCARE)
-        reading.guess("inform", NAME, DONTCARE)
+        reading.guess(
+            *(("reqalts",) if reading.dialogue.just_offered else ("inform", NAME, DONTCARE))
+        )
     elif content:
         return
     elif "options" in cues and not strange and ("ask" in cues or len(reading.marks) == 1):
@@ -138,7 +180,12 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
 def _yes_or_no(reading: Reading, strange: int) -> str | None:
     """Return the intent of a "yes", "no" or "OK" that opens the turn."""
     opening = next(
-        (mark for mark in reading.marks if mark.cue not in ("correction", "hello", "can")), None
+        (
+            mark
+            for mark in reading.marks
+            if mark.cue not in ("correction", "hello", "can", "hesitate")
+        ),
+        None,
     )
     if opening is None or opening.used or opening.start > 3:
         return None
@@ -146,7 +193,9 @@ def _yes_or_no(reading: Reading, strange: int) -> str | None:
     runs_on = following and following[0].clause == opening.clause and following[0].unknown()
     if runs_on and strange > 1:
         return None
-    if opening.cue == "no" or (opening.cue == "not" and not strange and not reading.guesses):
+    if opening.cue == "no" or (
+        opening.cue == "not" and len(reading.words) < 4 and not strange and not reading.guesses
+    ):
         return "negate"
     if opening.cue == "yes":
         return "affirm"

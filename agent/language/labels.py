@@ -188,7 +188,7 @@ def _read_label(reading: Reading, at: int, slot: str) -> None:
             reading.guess("request", slot)
         else:
             return
-    elif slot == NAME and not (reading.has_item or wishes):
+    elif slot == NAME and not (reading.has_item or _in_question(reading, at)):
         return
     elif not searchable or (
         reading.has_item

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from msgspec.structs import replace
+
 from askless.agent.dialogue.acts import Acts
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME, Slot
-from askless.agent.language.english import ENGLISH, listed, synonyms_of, word_counts
+from askless.agent.language.english import CURRENCIES, ENGLISH, listed, synonyms_of, word_counts
 from askless.agent.language.measures import GENERAL, Degree, Measure, adjectives
 from askless.agent.language.tokens import stems
 
@@ -212,6 +214,10 @@ class Lexicon:
                 entry = self.entry(word, own=word in word_counts())
                 if entry.degree is None or entry.degree.slot is None:
                     entry.degree = degree
+        if measure.scale is ENGLISH.scales["price"] and not slot.unit:
+            for currency in CURRENCIES:
+                for unit, factor in _units(replace(slot, unit=currency), ()):
+                    self.entry(unit, own=False).units.setdefault(slot.name, factor)
         if slot.kind == "number":
             for unit, factor in _units(slot, listed(measure.scale.counts) if measure.scale else ()):
                 self.entry(unit).units.setdefault(slot.name, factor)

@@ -96,7 +96,7 @@ class Reading:
             before, after = marks[place], marks[place + 1]
             if before.clause != after.clause and not self._in_list(place, at):
                 return False
-            if before.cue == "not" or (before.cue == "leave" and before.text == "nothing"):
+            if before.cue == "not" or (before.cue == "dismiss" and before.text == "nothing"):
                 before.used = True
                 return True
             if before.cue == "no" and before.end == after.start and self._no_excludes(place):

@@ -46,6 +46,9 @@ class Speech:
     def say(self, acts: Acts, dialogue: Dialogue) -> str:
         preface = ""
         if isinstance(dialogue, PeopleDialogue) and dialogue.turns:
+            before = dialogue.turns[-2] if len(dialogue.turns) > 1 else None
+            if "repeat" in dialogue.said and before and before.reply and before.acts == acts:
+                return before.reply
             if _last_kind(dialogue) == "repeat":
                 preface = aside(self._describer, dialogue)
             elif dialogue.lacking is not None:
@@ -84,16 +87,8 @@ class Speech:
         if opening.intent == "bye":
             return wording.get("goodbye", "Goodbye, and thanks for stopping by!")
         if opening.intent == "reqmore":
-            if (
-                isinstance(dialogue, PeopleDialogue)
-                and _last_kind(dialogue) == "repeat"
-                and not dialogue.said.keys() & {"book", "repeat"}
-            ):
-                return (
-                    "What would you like to know?"
-                    if dialogue.said.keys() & {"affirm", "hello"}
-                    else ""
-                )
+            if isinstance(dialogue, PeopleDialogue) and "affirm" in dialogue.said:
+                return "What else would you like to know?"
             return wording.get("anything_else", "Is there anything else I can help with?")
         if not dialogue.turns:
             greeting = f"Hello! {abilities(self._describer)} What are you looking for?"
@@ -104,15 +99,12 @@ class Speech:
                 if dialogue.listed[1:]
                 else "Shall I tell you about it?"
             )
-        if row_in_focus(dialogue) is not None and dialogue.matches().count:
+        refused = len(dialogue.turns) > 1 and dialogue.turns[-2].acts[0].value == NO_NAME
+        if refused or not dialogue.matches().count:
+            return "What would you like to change?"
+        if row_in_focus(dialogue) is not None:
             return "Just say if you need anything else."
-        if dialogue.accepted:
-            return (
-                "What would you like to change?"
-                if not dialogue.matches().count
-                else "What else matters to you?"
-            )
-        return "What are you looking for?"
+        return "What else matters to you?" if dialogue.accepted else "What are you looking for?"
 
     def _question(self, slot: str, dialogue: Dialogue) -> str:
         describer, rows = self._describer, dialogue.matches()
@@ -238,8 +230,8 @@ class Speech:
         if len(seen) == 1:
             text = f"Sorry, I have no other {wanted} besides {sentence(seen[0])}"
         elif seen:
-            names = f": {joined(seen)}" if len(seen) <= _EXAMPLES else ""
-            text = sentence(f"Those are all the {wanted} that I have{names}")
+            names = joined(seen) if len(seen) <= _EXAMPLES else f"all {len(seen)}"
+            text = sentence(f"I have no more {wanted}; you have seen {names}")
         else:
             text = f"Sorry, I have no {wanted}."
         if isinstance(dialogue, PeopleDialogue):

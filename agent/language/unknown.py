@@ -1,14 +1,17 @@
 """Deals with unknown words: wishes that the catalogue lacks, and talk of other things."""
 
+from itertools import pairwise
 from typing import Final
 
 from askless.agent.domain.slot import NAME
+from askless.agent.domain.wish import DONTCARE
 from askless.agent.language.english import word_counts
 from askless.agent.language.marks import Mark
 from askless.agent.language.reading import Reading
 
 _LACKING: Final = 0.8
-_OFF_TOPIC: Final = 0.4
+_DOUBTED: Final = 0.65
+_CHATTY: Final = ("who", "why", "what", "when", "how", "my", "did", "is", "will", "he", "she")
 _EVERYDAY: Final = 100_000
 _ON_TOPIC: Final = frozenset(
     {"noun", "any", "want", "seek", "options", "correction", "about_item", "not"}
@@ -48,6 +51,9 @@ def read_lacking(reading: Reading) -> None:
             or (place and wanted)
         ):
             continue
+        if bare and not slot and not alike and reading.row is not None and reading.questions:
+            reading.guess("request")
+            return
         slot = slot or alike or place or (next(iter(reading.asked), None) if bare else None)
         if reading.negated(at):
             mark.used = True
@@ -85,16 +91,30 @@ def _alike(reading: Reading, mark: Mark) -> str | None:
 
 
 def doubt_if_off_topic(reading: Reading) -> None:
-    """Doubt a value that turns up amid talk of other things, as in "who won at West Ham"."""
-    strange = sum(mark.unknown() and not mark.used for mark in reading.marks)
-    known = sum(mark.used for mark in reading.marks)
-    if strange > known and not reading.cues & _ON_TOPIC:
-        answers = [guess for guess in reading.guesses if guess.acts[0].slot in reading.asked]
-        if answers and strange < known + 3:
-            return
-        for guess in reading.guesses:
-            if guess.acts[0].intent != "request" or not reading.has_item:
-                guess.chance, guess.rival = (
-                    min(guess.chance, _OFF_TOPIC / (strange - known) ** 2),
-                    None,
-                )
+    """Drop or doubt a value that turns up amid talk of other things: "who won at West Ham?"."""
+    marks = reading.marks
+    strange = sum(mark.unknown() and not mark.used for mark in marks)
+    if not strange or reading.named or not reading.guesses:
+        return
+    surplus = strange - sum(mark.used for mark in marks)
+    compound = any(
+        mark.used
+        and mark.entry.senses
+        and after.unknown()
+        and not after.used
+        and mark.end == after.start
+        and mark.clause == after.clause
+        for mark, after in pairwise(marks)
+    )
+    if reading.cues & _ON_TOPIC:
+        chance = _DOUBTED if compound and surplus >= 0 else 1.0
+    elif surplus > 1 - compound or (surplus >= 0 and reading.words[0] in _CHATTY):
+        answers = any(guess.acts[0].slot in reading.asked for guess in reading.guesses)
+        chance = _DOUBTED if answers and not compound and reading.words[0] not in _CHATTY else 0.0
+    else:
+        chance = _DOUBTED if compound or surplus > 0 else 1.0
+    for guess in reading.guesses:
+        about_item = guess.acts[0].intent in ("request", "confirm") and reading.has_item
+        if chance < guess.chance and not about_item and guess.acts[0].value != DONTCARE:
+            guess.chance, guess.rival = chance, None
+    reading.guesses = [guess for guess in reading.guesses if guess.chance]

@@ -1,5 +1,6 @@
 """Reads the catalogue's values: wanted, excluded, listed, corrected or asked about."""
 
+from itertools import islice
 from typing import Final
 
 from askless.agent.dialogue.acts import Act
@@ -66,7 +67,7 @@ def _senses(reading: Reading, at: int) -> list[Sense]:
     ]
     if asked:
         return asked[:1]
-    strong = [sense for sense in senses if not sense.weak]
+    strong = [sense for sense in senses if not sense.weak or _listed(reading, at)]
     if (
         mark.entry.slots
         and reading.beside(at, 1)
@@ -85,6 +86,15 @@ def _senses(reading: Reading, at: int) -> list[Sense]:
     return [
         sense for sense in strong if not reading.gives(sense.slot) or "or" in reading.cues
     ] or strong[:1]
+
+
+def _listed(reading: Reading, at: int) -> bool:
+    """Say whether "or" joins a mark to another value of the same slot."""
+    sides = (list(islice(reading.along(at, step), 2)) for step in (1, -1))
+    return any(
+        len(side) == 2 and side[0].cue == "or" and _same_slot(side[1], reading.marks[at])
+        for side in sides
+    )
 
 
 def _same_slot(one: Mark, other: Mark) -> bool:

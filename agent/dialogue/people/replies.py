@@ -93,7 +93,11 @@ def _prompt(dialogue: "PeopleDialogue") -> Acts:
     if topic is None or topic.slot != NAME:
         if dialogue.asked_slot is not None and dialogue.asked_slot not in dialogue.changed:
             prompts.append(dialogue.last_acts)
-        if dialogue.row is not None:
+        if (
+            (dialogue.row_fits()
+            and not dialogue.just_found_nothing)
+            or (dialogue.row is not None and dialogue.just_offered)
+        ):
             prompts.append(more(dialogue))
     prompts.append(hello)
     for prompt in prompts:
