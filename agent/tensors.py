@@ -39,6 +39,13 @@ class Trainable(nn.Module):
         self.optimiser.load_state_dict({**self.optimiser.state_dict(), "state": moments})
 
 
+@torch.no_grad()
+def blend(follower: nn.Module, leader: nn.Module, rate: float) -> None:
+    """Move the follower's weights that share of the way to the leader's."""
+    for behind, ahead in zip(follower.parameters(), leader.parameters(), strict=True):
+        behind.lerp_(ahead, rate)
+
+
 def nest(parts: Mapping[str, Mapping[str, Tensor]]) -> Tensors:
     return {f"{name}/{key}": value for name, part in parts.items() for key, value in part.items()}
 

@@ -15,14 +15,14 @@ from torch import Tensor
 from torch.distributions import Normal, kl_divergence
 
 from askless.agent.policy.actor import FORBIDDEN
+from askless.agent.policy.learner import REWARD_UNIT
 from askless.agent.policy.networks import ActionNetwork, perceptron
-from askless.agent.policy.replay import Replay, Span, Steps
+from askless.agent.policy.replay import Replay, Span, Steps, of_actions
 from askless.agent.policy.returns import discounted_returns
 from askless.agent.policy.schedule import Schedule
 from askless.agent.tensors import Trainable
 
 LATENT: Final = 8
-_REWARD_UNIT: Final = 10
 _REPLAYED_DIALOGUES: Final = 12
 
 
@@ -76,7 +76,7 @@ class Tume(Trainable):
     def regret(self, steps: Steps) -> Tensor:
         means = self.encoder.forward(steps.states)[0][..., :LATENT]
         values = torch.where(steps.masks, self.critic(means)[..., 0], FORBIDDEN)
-        return values.amax(1) - values.gather(1, steps.actions[:, None])[:, 0]
+        return values.amax(1) - of_actions(values, steps)
 
     def loss(self, steps: Steps) -> Tensor:
         """Sum the decoder's, encoder's and critic's losses over whole dialogues."""
@@ -86,6 +86,6 @@ class Tume(Trainable):
         decoding: Tensor = (self.decoder(z) - following).square().sum(1) * ~steps.last / 2
         prior = (belief.mean.square() + belief.variance - 1) / 2 - belief.stddev.log()
         returns = discounted_returns(steps.extrinsic, steps.last, self._tuning.discount)
-        valuing: Tensor = (self.critic(z)[:, 0] - returns / _REWARD_UNIT).square()
+        valuing: Tensor = (self.critic(z)[:, 0] - returns / REWARD_UNIT).square()
         losses: Tensor = decoding + self._tuning.prior_weight * prior.sum(1) + valuing
         return losses.mean()

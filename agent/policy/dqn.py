@@ -9,12 +9,11 @@ import torch
 from torch import Tensor, nn
 
 from askless.agent.policy.actor import FORBIDDEN, Actor
+from askless.agent.policy.learner import REWARD_UNIT
 from askless.agent.policy.networks import ActionNetwork
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.schedule import Schedule
-from askless.agent.tensors import Trainable
-
-SCALE = 10
+from askless.agent.tensors import Trainable, blend
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +37,7 @@ class DqnTuning:
 class QActor(Actor):
     """Q(s, a) = V(s) + A(s, a) − mean of A over allowed actions, in tens of reward."""
 
-    margin = 0.5 / SCALE
+    margin = 0.5 / REWARD_UNIT
     epsilon: Tensor
 
     def __init__(self, network: ActionNetwork) -> None:
@@ -58,7 +57,7 @@ class QActor(Actor):
         chances = self.epsilon * masks / masks.sum(1, keepdim=True)
         if self.temperature:
             return chances + (1 - self.epsilon) * (
-                self.scores(states, masks) * SCALE / self.temperature
+                self.scores(states, masks) * REWARD_UNIT / self.temperature
             ).softmax(1)
         best = self.scores(states, masks).argmax(1, keepdim=True)
         return chances.scatter_add_(1, best, (1 - self.epsilon).expand(len(best), 1))
@@ -83,8 +82,8 @@ class Dqn(Trainable):
         for done in range(0, updates, 8):
             count = min(8, updates - done)
             self._update(replay, count)
-            _blend(self.target, self.online, 1 - (1 - tuning.follow) ** count)
-            _blend(self.actor, self.online, 1 - (1 - tuning.average(seen)) ** count)
+            blend(self.target, self.online, 1 - (1 - tuning.follow) ** count)
+            blend(self.actor, self.online, 1 - (1 - tuning.average(seen)) ** count)
         self.actor.epsilon.fill_(tuning.epsilon(seen))
 
     def _update(self, replay: Replay, count: int) -> None:
@@ -95,7 +94,7 @@ class Dqn(Trainable):
         with torch.no_grad():
             best = self.online.scores(after.states, after.masks).argmax(1, keepdim=True)
             future = self.target.scores(after.states, after.masks).gather(1, best)[:, 0]
-            targets = now.rewards / SCALE + tuning.discount * future.masked_fill_(now.last, 0)
+            targets = now.rewards / REWARD_UNIT + tuning.discount * future.masked_fill_(now.last, 0)
             if tuning.gap:
                 q = self.target.scores(now.states, now.masks)
                 targets -= tuning.gap * (q.amax(1) - q.gather(1, now.actions[:, None])[:, 0])
@@ -103,9 +102,3 @@ class Dqn(Trainable):
         for states, masks, actions, target in zip(*(c.chunk(count) for c in columns), strict=True):
             taken = self.online.scores(states, masks).gather(1, actions)
             self.descend(nn.functional.huber_loss(taken, target, delta=tuning.huber))
-
-
-@torch.no_grad()
-def _blend(follower: nn.Module, leader: nn.Module, rate: float) -> None:
-    for behind, ahead in zip(follower.parameters(), leader.parameters(), strict=True):
-        behind.lerp_(ahead, rate)

@@ -64,7 +64,7 @@ class SlotSharedNetwork(ActionNetwork):
         general = _apply(self.general_mid, _apply(self.general_in, general).relu_()).relu_()
         value, scores, feedback = _apply(self.general_out, general).split(self._split, dim=1)
         by_state = (_apply(self.slot_mid, slots).view_as(by_state) + feedback[:, None]).relu_()
-        slot_scores = _apply(self.slot_out, by_state).view(batch, -1)
+        slot_scores = _apply(self.slot_out, by_state.view_as(slots)).view(batch, -1)
         return torch.cat([slot_scores, scores], dim=1).view(batch, -1, self._outputs), value
 
 

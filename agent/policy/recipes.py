@@ -6,14 +6,18 @@ from functools import partial
 from typing import Any, Final
 
 from askless.agent.domain.domain import Domain
+from askless.agent.policy.acer import Acer, AcerTuning
 from askless.agent.policy.actor import Actor
 from askless.agent.policy.dqn import Dqn, DqnTuning, QActor
 from askless.agent.policy.features.encoder import Encoder
 from askless.agent.policy.features.shared import SharedFeatures
-from askless.agent.policy.features.vectors import FlatBelief
+from askless.agent.policy.features.vectors import FlatBelief, RankedBelief
+from askless.agent.policy.gp_sarsa import GaussianActor, GpSarsa, GpTuning
 from askless.agent.policy.learner import Learner
 from askless.agent.policy.networks import FlatNetwork, SlotSharedNetwork
+from askless.agent.policy.ppo import Ppo, PpoTuning
 from askless.agent.policy.schedule import Schedule
+from askless.agent.policy.softmax import SoftmaxActor
 
 SHARED_DQN: Final = DqnTuning(
     batch=64,
@@ -35,6 +39,20 @@ FLAT_DQN: Final = DqnTuning(
     follow=0.05,
     average=Schedule({0: 0.02}),
 )
+PPO: Final = PpoTuning(
+    learning_rate=1e-3, passes=4, batch=128, trace=0.8, discount=0.97, entropy=0.02
+)
+REINFORCE: Final = PpoTuning(
+    learning_rate=2e-3, passes=1, batch=2**16, trace=1.0, discount=0.97, entropy=0.02
+)
+ACER: Final = AcerTuning(
+    learning_rate=1e-3,
+    updates_per_dialogue=0.3,
+    dialogues_per_batch=12,
+    discount=0.97,
+    entropy=0.02,
+)
+GP_SARSA: Final = GpTuning(noise=5.0, boldness=3.0, discount=1.0)
 
 
 @dataclass(frozen=True)
@@ -44,6 +62,10 @@ class Recipe:
     encoder: Callable[[Domain], Encoder]
     actor: Callable[[int, int], Actor]
     learner: Callable[[Any], Learner]
+
+
+def _softmax(features: int, actions: int, outputs: int) -> SoftmaxActor:
+    return SoftmaxActor(FlatNetwork(features, (130, 50), actions, outputs))
 
 
 RECIPES: Final = {
@@ -56,5 +78,13 @@ RECIPES: Final = {
         FlatBelief,
         lambda features, actions: QActor(FlatNetwork(features, (300, 100), actions, 1)),
         partial(Dqn, tuning=FLAT_DQN),
+    ),
+    "ppo": Recipe(FlatBelief, partial(_softmax, outputs=1), partial(Ppo, tuning=PPO)),
+    "reinforce": Recipe(FlatBelief, partial(_softmax, outputs=1), partial(Ppo, tuning=REINFORCE)),
+    "acer": Recipe(FlatBelief, partial(_softmax, outputs=2), partial(Acer, tuning=ACER)),
+    "gp-sarsa": Recipe(
+        RankedBelief,
+        partial(GaussianActor, boldness=GP_SARSA.boldness),
+        partial(GpSarsa, tuning=GP_SARSA),
     ),
 }

@@ -32,6 +32,11 @@ class Steps(NamedTuple):
         return Steps(*(column.index_select(0, places) for column in self))
 
 
+def of_actions(values: Tensor, steps: Steps) -> Tensor:
+    """From [turns, actions], keep each turn's entry for the action that was picked."""
+    return values.gather(1, steps.actions[:, None])[:, 0]
+
+
 class Span(NamedTuple):
     """A dialogue's place in the stream of all turns ever added."""
 

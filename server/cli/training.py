@@ -1,5 +1,87 @@
-"""Commands."""
+"""`askless train` and `askless evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-commands = typer.Typer(no_args_is_help=True)
+from askless.agent.errors import InputError
+from askless.server.cli.options import AsJson, report, with_settings
+from askless.server.learning.run_folder import CURVES_FILE, POLICY_FILE, RUN_SETTINGS, SETTINGS_FILE
+from askless.server.settings import Settings, load_settings
+
+commands = typer.Typer()
+
+
+@commands.command()
+@with_settings(*RUN_SETTINGS)
+def train(
+    settings: Settings,
+    out: Annotated[Path, typer.Option(help="The run's folder. A run found there is resumed.")],
+    dialogues: Annotated[int, typer.Option(min=1, help="Training dialogues in all.")] = 1000,
+    test_dialogues: Annotated[int, typer.Option(min=1)] = 500,
+    as_json: AsJson = False,
+) -> None:
+    """Train a fresh policy against simulated users, then test it."""
+    if settings.policy == "handcrafted":
+        raise InputError("--policy handcrafted does not learn; test it with `askless evaluate`")
+    from askless.agent.domain.load import load_domain
+    from askless.agent.tensors import use_one_thread
+    from askless.clients.simulated.task import Task
+    from askless.server.experiments.curves import write_curves
+    from askless.server.learning.practice import assess, summarise
+    from askless.server.learning.run import Run
+    from askless.server.progress import progress
+
+    use_one_thread()
+    task = Task(load_domain(settings.domain), settings.env, settings.seed)
+    run = Run(task, settings, out)
+    with progress("Training", dialogues, len(run.history.outcomes)) as advance:
+        run.train(dialogues, advance)
+    write_curves(out / CURVES_FILE, f"{settings.policy} on {task.domain.name}", run.history)
+    tested = summarise(assess(task, run.trainer.brain.policy(), test_dialogues, settings.seed))
+    questions = sum(outcome.asked for outcome in run.history.outcomes)
+    text = (
+        f"Trained on {dialogues} dialogues and asked for {questions} ratings.\n"
+        f"{_describe(tested, test_dialogues)}\nLearning curves: {out / CURVES_FILE}"
+    )
+    report({**tested, "questions": questions}, as_json, text)
+
+
+@commands.command()
+@with_settings("domain", "env", "seed", "policy")
+def evaluate(
+    settings: Settings,
+    run: Annotated[Path | None, typer.Option(help="A folder written by `askless train`.")] = None,
+    dialogues: Annotated[int, typer.Option(min=1)] = 500,
+    as_json: AsJson = False,
+) -> None:
+    """Test a trained policy or the handcrafted one. A run's domain and env are the defaults."""
+    if (run is None) != (settings.policy == "handcrafted"):
+        raise InputError("Give either --run DIR or --policy handcrafted")
+    from askless.agent.dialogue.core import Policy
+    from askless.agent.domain.load import load_domain
+    from askless.agent.policy.handcrafted import Handcrafted
+    from askless.clients.simulated.task import Task
+    from askless.server.learning.practice import assess, summarise
+
+    policy: Policy = Handcrafted()
+    if run is not None:
+        given = settings.model_dump(exclude_unset=True)
+        settings = load_settings(run / SETTINGS_FILE, **given)
+    task = Task(load_domain(settings.domain), settings.env, settings.seed)
+    if run is not None:
+        from askless.agent.tensors import use_one_thread
+        from askless.server.learning.brain import Brain
+
+        use_one_thread()
+        policy = Brain.load(run / POLICY_FILE, task.domain).policy()
+    tested = summarise(assess(task, policy, dialogues, settings.seed))
+    report({**tested, "questions": 0}, as_json, _describe(tested, dialogues))
+
+
+def _describe(tested: dict[str, float], dialogues: int) -> str:
+    return (
+        f"In {dialogues} test dialogues: {tested['success']:.1%} success, "
+        f"reward {tested['reward']:.2f}, {tested['turns']:.1f} turns."
+    )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Final, Self
+from typing import Self
 
 from askless.agent.dialogue.actions import action_set
 from askless.agent.domain.domain import Domain
@@ -13,9 +13,6 @@ from askless.agent.policy.features.encoder import Encoder
 from askless.agent.policy.features.shared import SharedFeatures
 from askless.agent.policy.recipes import RECIPES
 from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
-
-POLICY_FILE: Final = "policy.safetensors"
-"""Its name in a run's folder."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class Brain:
         brain = cls.untrained(facts["policy"], domain)
         if not isinstance(brain.encoder, SharedFeatures) and facts["layout"] != layout(domain):
             raise InputError(
-                f"{path} holds a {brain.kind} policy for the slots and values of {facts['domain']}, "
+                f"{path} holds a {brain.kind} policy for the columns of {facts['domain']}, "
                 f"which differ from those of {domain.name}. Only shared-dqn fits any catalogue."
             )
         try:

@@ -1,4 +1,4 @@
-"""Episodes and labels in, a better policy out. In-process training and the live learner share it."""
+"""Episodes and labels in, a better policy out. Used in process and by the live learner."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -57,7 +57,7 @@ class Trainer:
         self._stale = self._relabelled = False
 
     def rng(self, purpose: str) -> Random:
-        """Return draws that depend only on the seed and on progress, so that runs resume exactly."""
+        """Return draws that depend only on the seed and progress, so that runs resume exactly."""
         return Random(f"{self.settings.seed} {purpose} {self.replay.dialogues}")
 
     def add(

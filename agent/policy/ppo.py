@@ -1,0 +1,52 @@
+"""Proximal policy optimisation (Schulman et al. 2017), and REINFORCE as its plainest case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from askless.agent.policy.learner import REWARD_UNIT
+from askless.agent.policy.replay import Replay, Span, Steps, of_actions
+from askless.agent.policy.returns import advantages
+from askless.agent.policy.softmax import SoftmaxActor, entropy
+from askless.agent.tensors import Trainable
+
+
+@dataclass(frozen=True, kw_only=True)
+class PpoTuning:
+    """One pass in one batch with `trace` 1 is REINFORCE with a learned baseline."""
+
+    learning_rate: float
+    passes: int
+    batch: int
+    trace: float
+    discount: float
+    entropy: float
+    clip: float = 0.2
+
+
+class Ppo(Trainable):
+    def __init__(self, actor: SoftmaxActor, tuning: PpoTuning) -> None:
+        super().__init__()
+        self.actor, self._tuning = actor, tuning
+        self.optimiser = torch.optim.Adam(actor.parameters(), tuning.learning_rate, fused=True)
+
+    def learn(self, replay: Replay, fresh: Sequence[Span]) -> None:
+        tuning, steps = self._tuning, replay.steps.take(replay.places(fresh))
+        with torch.no_grad():
+            values = self.actor.evaluate(steps.states, steps.masks)[2]
+        rewards = steps.rewards / REWARD_UNIT
+        gains = advantages(rewards, values, steps.last, tuning.discount, tuning.trace)
+        for _ in range(tuning.passes):
+            for rows in torch.randperm(len(gains)).chunk(1 + len(gains) // tuning.batch):
+                self.descend(self.loss(steps.take(rows), gains[rows], (values + gains)[rows]))
+
+    def loss(self, steps: Steps, gains: Tensor, returns: Tensor) -> Tensor:
+        tuning = self._tuning
+        log_chances, _, values = self.actor.evaluate(steps.states, steps.masks)
+        ratio = of_actions(log_chances, steps).exp() / steps.chances
+        gain = torch.minimum(ratio * gains, ratio.clamp(1 - tuning.clip, 1 + tuning.clip) * gains)
+        return (
+            (values - returns).square() / 2 - gain - tuning.entropy * entropy(log_chances)
+        ).mean()

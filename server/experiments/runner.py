@@ -1,0 +1,69 @@
+"""Runs many jobs in parallel, keeping each result so that an interrupted experiment resumes."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from joblib import Parallel, delayed, parallel_config
+
+from askless.agent.errors import InputError
+from askless.agent.tensors import use_one_thread
+from askless.server.learning.checkpoint import write_atomically
+from askless.server.progress import progress
+
+Result: TypeAlias = dict[str, Any]
+
+
+def run_jobs(
+    work: Callable[..., Result],
+    jobs: Mapping[str, dict[str, Any]],
+    out: Path,
+    *,
+    workers: int = -1,
+    ray: str | None = None,
+) -> dict[str, Result]:
+    """Return `work(**arguments)` for each named job; both sides must be plain JSON data.
+
+    A result found in `out` for the same name and arguments is reused. `workers` -1 means one for
+    each core, and `ray` is the address of a Ray cluster to use instead of local processes.
+    """
+    out.mkdir(parents=True, exist_ok=True)
+    results: dict[str, Result] = {}
+    for name, arguments in jobs.items():
+        if (path := out / f"{name}.json").exists():
+            kept = json.loads(path.read_bytes())
+            if kept["arguments"] == json.loads(json.dumps(arguments)):
+                results[name] = kept["result"]
+    waiting = [delayed(_run)(work, name, jobs[name]) for name in jobs if name not in results]
+    with _back_end(ray), progress("Runs", len(jobs), len(results)) as advance:
+        for name, result in Parallel(workers, return_as="generator", batch_size=1)(waiting):
+            kept_text = json.dumps({"arguments": jobs[name], "result": result})
+            write_atomically(out / f"{name}.json", kept_text.encode())
+            results[name] = json.loads(kept_text)["result"]
+            advance(1)
+    return {name: results[name] for name in jobs}
+
+
+def _run(work: Callable[..., Result], name: str, arguments: dict[str, Any]) -> tuple[str, Result]:
+    use_one_thread()
+    return name, work(**arguments)
+
+
+@contextmanager
+def _back_end(address: str | None) -> Iterator[None]:
+    if address is None:
+        yield
+        return
+    try:
+        import ray
+        from ray.util.joblib import register_ray
+    except ImportError as error:
+        raise InputError("--ray needs the optional extra: pip install 'askless[ray]'") from error
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    register_ray()
+    with ray.init(address=address, include_dashboard=False, log_to_driver=False):
+        with parallel_config(backend="ray"):
+            yield
