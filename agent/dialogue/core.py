@@ -32,13 +32,16 @@ def respond(
     """Advance each dialogue by one turn, with one call of the policy named `version`."""
     for dialogue, hypotheses in zip(dialogues, heard, strict=True):
         dialogue.hear(hypotheses)
-    turns = []
-    for dialogue, choice in zip(dialogues, policy.choose(dialogues, rng), strict=True):
-        pick = Pick(choice.action, choice.probability, version, choice.explored)
-        turn = Turn(dialogue.heard, (pick,), choice.acts or dialogue.realise(choice.action, rng))
-        dialogue.record(turn)
-        turns.append(turn)
-    return turns
+    chosen = zip(dialogues, policy.choose(dialogues, rng), strict=True)
+    return [answer(dialogue, choice, version, rng) for dialogue, choice in chosen]
+
+
+def answer(dialogue: Dialogue, choice: Choice, version: str, rng: Random) -> Turn:
+    """Carry out a choice in a dialogue that has just heard its user."""
+    pick = Pick(choice.action, choice.probability, version, choice.explored)
+    turn = Turn(dialogue.heard, (pick,), choice.acts or dialogue.realise(choice.action, rng))
+    dialogue.record(turn)
+    return turn
 
 
 def retrace(dialogue: Dialogue, turns: Iterable[Turn]) -> Iterator[Turn]:

@@ -64,6 +64,6 @@ def _back_end(address: str | None) -> Iterator[None]:
         raise InputError("--ray needs the optional extra: pip install 'askless[ray]'") from error
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     register_ray()
-    with ray.init(address=address, include_dashboard=False, log_to_driver=False):
-        with parallel_config(backend="ray"):
-            yield
+    cluster = ray.init(address=address, include_dashboard=False, log_to_driver=False)
+    with cluster, parallel_config(backend="ray"):
+        yield
