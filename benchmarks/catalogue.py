@@ -71,7 +71,8 @@ def write(path: Path, items: list[Item]) -> Callable[[], object]:
         for row in rows:
             sheet.append(row)
         book.save(path)
-        return lambda: CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        saved = CalamineWorkbook.from_path
+        return lambda: saved(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     with closing(sqlite3.connect(path)) as opened, opened:
         opened.execute(f"CREATE TABLE items ({json.dumps(rows[0])[1:-1]})")
         opened.executemany(f"INSERT INTO items VALUES ({','.join('?' * len(rows[0]))})", rows[1:])

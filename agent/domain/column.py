@@ -59,6 +59,8 @@ class Column:
         fits = ~self._holding(wish.none_of)
         if wish.any_of:
             fits &= self._holding(wish.any_of)
+        for value in wish.all_of:
+            fits &= self._holding((value,))
         amounts = np.nan if self.numbers is None else self.numbers
         if wish.at_least is not None:
             fits &= amounts >= wish.at_least

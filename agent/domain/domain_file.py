@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -60,5 +60,8 @@ def read_domain_file(path: Path) -> DomainFile:
         where = ""
         said = msgspec.convert(filed, DomainFile)
     except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {where}{error}") from error
+        key = str(error).rpartition("$.")[2].rstrip("`")
+        allowed = {"role": get_args(Role), "kind": get_args(Kind)}.get(key)
+        hint = f". Use one of {', '.join(allowed)}." if allowed else ""
+        raise InputError(f"{path}: {where}{error}{hint}") from error
     return msgspec.structs.replace(said, catalogue=str(path.parent / said.catalogue))

@@ -14,6 +14,7 @@ class Filter(Struct, frozen=True):
     none_of: tuple[str, ...] = ()
     at_least: float | None = None
     at_most: float | None = None
+    all_of: tuple[str, ...] = ()
 
 
 Wish: TypeAlias = str | Filter

@@ -80,7 +80,7 @@ def test_a_file_that_lists_no_public_column_leaves_the_domain_inferred(read):
         ("nuon = 'bike'", "unknown field `nuon`"),
         ("noun = bike", "line 2"),
         ("encoding = 'morse'", "no text encoding called 'morse'"),
-        ("columns.type.role = 'find'", "column 'type'.*'find'"),
+        ("columns.type.role = 'find'", "column 'type'.*'find'.* name, search, answer"),
         (NAMED + "[columns.colour]", "no column 'colour'.* Model, Type"),
         ("columns.phnoe.role = 'private'", "no column 'phnoe'"),
         ("[columns.type]", "no public column names the items"),

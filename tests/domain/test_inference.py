@@ -111,6 +111,7 @@ def test_a_cell_with_several_values_is_found_by_each(column, separator):
     slot, held = column("colours", cells)
     assert slot.values == ("blue", "green", "red")
     assert held.cell(2) == "red, green"
+    assert held.where(Filter(all_of=("red", "blue"))).tolist() == [True, *[False] * 4]
     assert held.where("RED").tolist() == [True, True, True, False, False]
     assert held.where(Filter(none_of=("blue",))).tolist() == [False, True, True, False, True]
 
