@@ -13,10 +13,15 @@ def believed(dialogue: Dialogue) -> Acts:
 
 
 def wish_acts(intent: str, slot: str, wish: Wish, domain: str | None = None) -> Acts:
-    """Return one act for each part of a wish. Several `=` on one slot mean any of them."""
+    """Return one act for each part of a wish.
+
+    Several `=` on one slot mean any of them. Where a cell holds several values, `>=` means that
+    it must hold this one.
+    """
     if not isinstance(wish, Filter):
         return (Act(intent, slot, wish, "=", domain),)
     items: list[tuple[str, Op]] = [(value, "=") for value in wish.any_of]
+    items += [(value, ">=") for value in wish.all_of]
     items += [(value, "!=") for value in wish.none_of]
     if wish.at_least is not None:
         items.append((plain(wish.at_least), "=" if wish.at_least == wish.at_most else ">="))

@@ -1,4 +1,4 @@
-"""Reads amounts and degrees: "under £500", "2 to 4 kg", "lighter", "the cheapest"."""
+"""Reads amounts: "under £500", "2 to 4 kg", "three bedrooms", "from the 90s"."""
 
 from typing import Final
 
@@ -8,13 +8,20 @@ from askless.agent.dialogue.acts import Act, Op
 from askless.agent.dialogue.state import plain
 from askless.agent.language.english import CURRENCIES, ENGLISH
 from askless.agent.language.marks import Mark
-from askless.agent.language.measures import Degree, Measure
+from askless.agent.language.measures import Measure
 from askless.agent.language.reading import SURE, Guess, Reading
 
-_BEFORE: Final = {"at_most": "<=", "at_least": ">=", "from": ">=", "around": "~", "exactly": "="}
+_BEFORE: Final = {
+    "at_most": "<=",
+    "below": "<=",
+    "at_least": ">=",
+    "above": ">=",
+    "from": ">=",
+    "around": "~",
+    "exactly": "=",
+}
 _AFTER: Final = {"or_less": "<=", "or_more": ">=", "around": "~"}
 _FLIPPED: Final = {"<=": ">=", ">=": "<="}
-_GRADES: Final = {"more": 1, "most": 1, "less": -1, "least": -1, "too": -1}
 _ROUGHLY: Final = 0.15
 _FEW_AMOUNTS: Final = 15
 
@@ -28,7 +35,7 @@ def read_amounts(reading: Reading) -> None:
             len(reading.words) < 3 or (following and _counts(reading, following))
         ):
             mark.amount = 1.0
-        elif mark.cue == "multiplier" and not mark.used and reading.words[mark.start - 1] == "a":
+        elif mark.cue == "multiplier" and not mark.used and reading.word_before(mark) == "a":
             mark.amount = ENGLISH.multipliers.get(mark.text)
         if mark.amount is not None and not mark.used:
             _Amount(reading, at).read()
@@ -49,12 +56,14 @@ class _Amount:
         self.figures = [self.mark.amount or 0.0]
         self.taken = [self.mark]
         self.bound = ""
+        self.strict = False
         self.units: dict[str, float] = {}
         self.labels: list[str] = []
 
     def read(self) -> None:
         self._look_back()
         self._look_ahead()
+        self._widen_decade()
         choice, price = self._slot(), self.reading.lexicon.price
         if choice is None:
             if price in self.units:
@@ -65,7 +74,8 @@ class _Amount:
             mark.used = True
             chance = min(chance, mark.chance)
         if slot not in self.reading.domain.searchable:
-            self.reading.guess("inform", slot, self.mark.text)
+            asks = self.reading.about_item(self.at)
+            self.reading.guess(*(("request", slot) if asks else ("inform", slot, self.mark.text)))
             return
         factor = self.units.get(slot, 1.0)
         intent = "confirm" if self.reading.about_item(self.at) else "inform"
@@ -84,14 +94,14 @@ class _Amount:
             if mark.text in CURRENCIES:
                 self.units = mark.entry.units or {reading.lexicon.price or "": 1.0}
             elif mark.cue in _BEFORE and not self.bound:
-                self.bound = _BEFORE[mark.cue]
+                self.bound, self.strict = _BEFORE[mark.cue], mark.cue in ("below", "above")
             elif mark.text == "after" and not self.bound:
-                self.bound = ">="
+                self.bound, self.strict = ">=", True
             elif degree and degree.grade == "comparative" and not self.bound:
-                self.bound = "<=" if degree.direction < 0 else ">="
+                self.bound, self.strict = "<=" if degree.direction < 0 else ">=", True
                 self.labels = [degree.slot] if degree.slot else []
             elif mark.cue in ("not", "no") and self.bound in _FLIPPED:
-                self.bound = _FLIPPED[self.bound]
+                self.bound, self.strict = _FLIPPED[self.bound], not self.strict
             elif mark.entry.slots and _counts(reading, mark) and not self.labels:
                 self.labels = mark.entry.slots
             elif mark.cue not in (*_BEFORE, "between", "to", "want", "ok", "can"):
@@ -99,8 +109,8 @@ class _Amount:
             else:
                 continue
             self.taken.append(mark)
-        if not self.bound and reading.words[self.mark.start - 1] == "about":
-            what_about = reading.words[self.mark.start - 2] in ("what", "how")
+        if not self.bound and reading.word_before(self.mark) == "about":
+            what_about = reading.word_before(self.mark, 2) in ("what", "how")
             self.bound = "" if what_about else "~"
 
     def _look_ahead(self) -> None:
@@ -109,7 +119,7 @@ class _Amount:
         for place, mark in enumerate(ahead):
             rest = [other for other in ahead[place + 1 : place + 3] if other.text not in CURRENCIES]
             number_next = bool(rest) and rest[0].amount is not None
-            touching = mark.start <= self.taken_end() + 1
+            touching = mark.start <= self._end() + 1
             if mark in self.taken:
                 continue
             if mark.cue == "multiplier" and touching:
@@ -137,7 +147,20 @@ class _Amount:
                 break
             self.taken.append(mark)
 
-    def taken_end(self) -> int:
+    def _widen_decade(self) -> None:
+        """Read "the 90s" and "the 1990s" as ten years."""
+        reading, start = self.reading, self.figures[0]
+        years = [
+            slot
+            for slot, measure in reading.lexicon.measures.items()
+            if measure.scale is ENGLISH.scales["year"]
+        ]
+        if years and reading.words[self.mark.end : self.mark.end + 1] == ["s"] and start % 10 == 0:
+            start += 0 if start >= 100 else 1900 if start > 20 else 2000
+            self.figures, self.labels = [start, start + 9], years
+            self.taken += list(reading.along(self.at, 1))[:1]
+
+    def _end(self) -> int:
         return max(mark.end for mark in self.taken)
 
     def _opens_range(self, joint: Mark) -> bool:
@@ -165,9 +188,10 @@ class _Amount:
             if counts_other or not hinted or self.mark.entry.senses:
                 return None
             slots = [slot for slot in numeric if slot in reading.domain.searchable]
-        if asked := [slot for slot in reading.asked if slot in slots]:
-            if self.units or measures[asked[0]].plausible(self.figures[-1]):
-                return asked[0], SURE
+            slots = slots if self.bound else [slot for slot in slots if not reading.gives(slot)]
+        asked = [slot for slot in reading.asked if slot in slots]
+        if asked and (self.units or measures[asked[0]].plausible(self.figures[-1])):
+            return asked[0], SURE
         fitting = [
             slot
             for slot in slots
@@ -176,7 +200,7 @@ class _Amount:
         if not fitting and not (self.bound or self.units or asked):
             return None
         choices = fitting or asked or slots
-        recent = getattr(reading.dialogue, "changed", ())
+        recent = reading.dialogue.evidence.support
         choices.sort(
             key=lambda slot: (
                 self.units.get(slot, 1) != 1,
@@ -200,118 +224,11 @@ class _Amount:
             if within.size:
                 return [(">=", amount), ("<=", within.item(-1))]
             bound = "~" if amounts.size > _FEW_AMOUNTS else "="
+        if bound == "~" and any(mark.text == "budget" for mark in self.taken):
+            bound = "<="
+        if self.strict and measure.counts and amount.is_integer():
+            amount += 1 if bound == ">=" else -1
         if bound == "~":
             spread = _ROUGHLY * min(abs(amount), amounts.item(-1) - amounts.item(0))
             return [(">=", round(amount - spread, 2)), ("<=", round(amount + spread, 2))]
         return [("<=" if bound == "<=" else ">=" if bound == ">=" else "=", amount)]
-
-
-def read_degrees(reading: Reading) -> None:
-    for at, mark in enumerate(reading.marks):
-        if mark.used:
-            continue
-        degree = mark.entry.degree
-        if degree is None and mark.cue in _GRADES and mark.cue != "too":
-            grade = "superlative" if mark.cue in ("most", "least") else "comparative"
-            degree = Degree(
-                None, _GRADES[mark.cue], "superlative" if grade == "superlative" else "comparative"
-            )
-        if degree is not None:
-            _read_degree(reading, at, degree)
-
-
-def _read_degree(reading: Reading, at: int, degree: Degree) -> None:
-    mark, before = reading.marks[at], reading.beside(at, -1)
-    slot, direction, grade = degree
-    taken = [mark]
-    label = _label_beside(reading, at)
-    if label is not None:
-        slot = label.entry.slots[0]
-        taken.append(label)
-    elif slot is None and not mark.cue and len(reading.marks) < 3:
-        slot = next(iter(reading.asked), None)
-    if slot is None or slot not in reading.lexicon.measures:
-        return
-    measure = reading.lexicon.measures[slot]
-    modifier = before.cue if before and before.end >= mark.start - 1 else ""
-    if modifier == "how" or (reading.about_item(at) and not mark.entry.senses):
-        reading.guess("request", slot)
-        for one in taken:
-            one.used = True
-        return
-    negated = reading.negated(at - 1 if label is before is not None else at)
-    if before and modifier in _GRADES and not (negated and modifier == "too"):
-        direction *= _GRADES[modifier]
-        grade = "superlative" if modifier in ("most", "least") else "comparative"
-        taken.append(before)
-    everyday = mark.entry.filler and label is None and not (negated or reading.seeks(mark))
-    if grade == "plain" and (everyday or any(sense.slot == slot for sense in mark.entry.senses)):
-        return
-    if grade == "plain" and label is None and mark.entry.senses and not mark.entry.senses[0].weak:
-        return
-    if measure.amounts.size:
-        acts = _on_amounts(reading, measure, Degree(slot, direction, grade), negated)
-    else:
-        acts = _on_ranks(reading, measure, Degree(slot, direction, grade), negated)
-    if acts and (slot in reading.domain.searchable or acts[0].intent == "prefer"):
-        for one in taken:
-            one.used = True
-        if acts[0].intent == "prefer" or not reading.gives(slot):
-            reading.guesses.append(Guess(acts, min(0.95, mark.chance)))
-
-
-def _label_beside(reading: Reading, at: int) -> Mark | None:
-    """Find the ordered slot in "low price", "highest rated" or "price should be low"."""
-    mark, measures = reading.marks[at], reading.lexicon.measures
-    before = reading.beside(at, -1, ("can", "want", "too")) if mark.entry.degree else None
-    for label in (reading.beside(at, 1), before):
-        if label and label.entry.slots and not label.used and label.start <= mark.end + 1:
-            measure = measures.get(label.entry.slots[0])
-            own = mark.entry.degree and mark.entry.degree.slot
-            general = own is None or label.start >= mark.end or own in label.entry.slots
-            if measure and (measure.amounts.size or measure.ranks) and general:
-                return label
-    return None
-
-
-def _on_amounts(
-    reading: Reading, measure: Measure, degree: Degree, negated: bool
-) -> tuple[Act, ...]:
-    slot, direction, grade = degree
-    if grade == "superlative":
-        return (Act("prefer", slot, "lowest" if direction < 0 else "highest"),)
-    column = reading.domain.columns[slot or ""]
-    if grade == "comparative" and reading.row is not None and column.numbers is not None:
-        own = column.numbers[column.codes[reading.row]]
-        if not np.isnan(own):
-            beyond = measure.amounts[measure.amounts * direction > own * direction]
-            nearest = beyond[-1 if direction < 0 else 0] if beyond.size else own + direction * 0.01
-            return (Act("inform", slot, plain(round(nearest, 6)), "<=" if direction < 0 else ">="),)
-    low, high = map(plain, measure.thirds)
-    if direction == 0:
-        return (Act("inform", slot, low, ">="), Act("inform", slot, high, "<="))
-    if negated:
-        return (
-            Act("inform", slot, low, ">=") if direction < 0 else Act("inform", slot, high, "<="),
-        )
-    return (Act("inform", slot, low, "<=") if direction < 0 else Act("inform", slot, high, ">="),)
-
-
-def _on_ranks(reading: Reading, measure: Measure, degree: Degree, negated: bool) -> tuple[Act, ...]:
-    slot, direction, grade = degree
-    ranks, domain = measure.ranks, reading.domain
-    if slot is None or slot not in domain.searchable or not ranks:
-        return ()
-    values = [value for value, rank in ranks.items() if rank == direction]
-    if grade != "plain":
-        # The cheapest is the cheapest that meets the other wishes, unless new ones come with it.
-        others = tuple(entry for entry in reading.dialogue.accepted.items() if entry[0] != slot)
-        alone = not any(mark.entry.senses for mark in reading.marks if not mark.entry.degree)
-        had = [value for value in ranks if alone and domain.search((*others, (slot, value))).count]
-        values = [max(had or ranks, key=lambda value: ranks[value] * direction)]
-    if grade == "comparative" and reading.row is not None:
-        own = ranks.get(domain.cell(reading.row, slot), -direction)
-        values = [
-            value for value, rank in ranks.items() if rank * direction > own * direction
-        ] or values
-    return tuple(Act("inform", slot, value, "!=" if negated else "=") for value in values)

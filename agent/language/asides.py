@@ -50,7 +50,7 @@ def aside(describer: Describer, dialogue: PeopleDialogue) -> str:
 
 def abilities(describer: Describer) -> str:
     domain = describer.domain
-    labels = [domain.slots[slot].label for slot in domain.searchable]
+    labels = [describer.slots[slot].label for slot in domain.searchable]
     labels = labels if len(labels) <= 5 else [*labels[:4], "more"]
     by = joined(labels, "and" if "more" in labels else "or") or "name"
     return f"I can find you {describer.items(())} by {by}."
@@ -74,7 +74,8 @@ def cannot_search(dialogue: PeopleDialogue, wish: Act) -> str:
 
 def _comparison(describer: Describer, dialogue: PeopleDialogue) -> str:
     """Describe the last two items by the columns in which they differ."""
-    domain, rows = dialogue.domain, dialogue.shown[-2:]
+    domain, named = dialogue.domain, dialogue.just_named
+    rows = [*(row for row in dialogue.shown if row not in named), *named][-2:]
     if len(rows) < 2:
         return "I can compare two once you have seen them; say “something else” for another."
     differing = [
@@ -82,10 +83,11 @@ def _comparison(describer: Describer, dialogue: PeopleDialogue) -> str:
     ][:4]
     if not differing:
         return "The two are alike in everything that I can search by."
-    return " ".join(
-        f"{domain.cell(row, NAME)} is {describer.items((slot, domain.cell(row, slot)) for slot in differing if domain.cell(row, slot))}."
-        for row in rows
-    )
+    sentences = []
+    for row in rows:
+        cells = [(slot, cell) for slot in differing if (cell := domain.cell(row, slot))]
+        sentences.append(f"{domain.cell(row, NAME)} is {describer.items(cells)}.")
+    return " ".join(sentences)
 
 
 def _options(describer: Describer, dialogue: PeopleDialogue, slot: str | None) -> str:
@@ -96,7 +98,7 @@ def _options(describer: Describer, dialogue: PeopleDialogue, slot: str | None) -
         return abilities(describer)
     others = tuple(entry for entry in dialogue.constraints if entry[0] != slot)
     others = others if domain.search(others).count else ()
-    rows, label = domain.search(others), domain.slots[slot].label
+    rows, label = domain.search(others), describer.slots[slot].label
     among = (
         f" for {describer.items(others, None) if len(others) < 3 else 'your search'}"
         if others

@@ -88,7 +88,7 @@ def read_woz(file: Path) -> list[Sentence]:
             tuple(
                 Act("request", act.strip())
                 if isinstance(act, str)
-                else Act("confirm", *map(str.strip, act))
+                else Act("confirm", act[0].strip(), act[1].strip())
                 for act in turn.system_acts
             ),
             {

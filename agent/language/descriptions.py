@@ -23,25 +23,18 @@ from askless.agent.language.grammar import (
 from askless.agent.language.phrasing import NumberPhrasing, Phrasing, phrasing
 
 _PLURAL_VERBS: Final = {"is": "are", "isn't": "aren't", "doesn't": "don't", "has": "have"}
-_VAGUE_NOUNS: Final = frozenset(
-    {
-        "item",
-        "product",
-        "article",
-        "thing",
-        "property",
-        "home",
-        "place",
-        "venue",
-        "vehicle",
-        "instrument",
-        "tool",
-        "appliance",
-        "pet",
-        "animal",
-        "attraction",
-    }
+_VAGUE_NOUNS: Final = (
+    "property",
+    "home",
+    "place",
+    "venue",
+    "vehicle",
+    "pet",
+    "animal",
+    "attraction",
+    "plant",
 )
+_ATTRIBUTIVE: Final = ("garden", "family", "luxury", "water", "farm", "pot", "holiday", "budget")
 _KIND_LABELS: Final = ("type", "kind", "category", "genre", "food", "cuisine", "style")
 
 
@@ -77,20 +70,26 @@ class Describer:
         vague = self.domain.noun.rpartition(" ")[2] in _VAGUE_NOUNS
         nouns = all(
             kind.casefold().endswith(self.domain.noun)
-            or (vague and not is_adjective(kind) and not kind.endswith("ing"))
+            or (
+                vague
+                and not is_adjective(kind)
+                and not kind.casefold().endswith(("ing", *_ATTRIBUTIVE))
+            )
             for kind in singular
         )
         return singular if nouns else []
 
     def facts(self, name: str, facts: Sequence[tuple[str, str]], again: bool = False) -> str:
         """State cells of an item. With `again`, its name has just been said."""
-        said, labelled, missing, told = [], [], [], []
+        said, labelled, missing, told, notes = [], [], [], [], []
         for slot, cell in facts:
             words = self.slots[slot]
             if cell in (BLANK, ""):
                 missing.append(words.label)
             elif "answer" in words.slot.wording:
                 told.append(words.slot.wording["answer"].format(name=name, value=words.value(cell)))
+            elif cell.endswith((".", "!")) and " " in cell:
+                notes.append(f"{capitalised(words.label)} for {name}: {cell}")
             elif statement := words.statement(cell):
                 said.append(statement)
             else:
@@ -98,7 +97,7 @@ class Describer:
         if said:
             told.append(f"{'It' if again or told else name} {joined(said)}")
         for at in range(0, len(labelled), 2):
-            clauses = []
+            clauses: list[str] = []
             for words, value in labelled[at : at + 2]:
                 subject = (
                     f"its {words.label}"
@@ -109,7 +108,7 @@ class Describer:
             told.append(capitalised(", and ".join(clauses)))
         if missing:
             told.append(f"I have no details of the {joined(missing, 'or')} for {name}")
-        return " ".join(map(sentence, told))
+        return " ".join(map(sentence, told + notes))
 
     def values(self, slot: str, rows: Matches) -> list[str]:
         """Return the values that the rows have, commonest first."""

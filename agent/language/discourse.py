@@ -10,17 +10,16 @@ from askless.agent.language.reading import SURE, Guess, Reading
 from askless.agent.language.tokens import stems
 
 _ORDINALS: Final = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
-_PLAIN_INTENTS: Final = {"repeat": "repeat", "book": "book", "help": "help", "compare": "compare"}
 
 
 def read_names(reading: Reading, shown: list[str]) -> None:
     for at, mark in enumerate(reading.marks):
-        if mark.cue in _ORDINALS or mark.cue == "previous":
+        if (mark.cue in _ORDINALS or mark.cue == "previous") and not mark.entry.slots:
             pointed = _pointed_at(reading, at, shown)
             mark.names = () if pointed is None else (pointed,)
         if mark.names:
             mark.used = reading.named = reading.has_item = True
-            refused = reading.negated(at) or reading.words[mark.start - 1] == "than"
+            refused = reading.negated(at) or reading.word_before(mark) == "than"
             act = Act("inform", NAME, _likeliest(reading, mark, shown), "!=" if refused else "=")
             reading.guesses.append(Guess((act,), min(SURE, mark.chance)))
 
@@ -44,7 +43,7 @@ def _pointed_at(reading: Reading, at: int, shown: list[str]) -> str | None:
         or following.text == "one"
         or following.cue in ("noun", "seek", "options", "to", "can")
     )
-    marked = mark.start == 0 or reading.words[mark.start - 1] in ("the", "that") or " " in mark.text
+    marked = mark.start == 0 or reading.word_before(mark) in ("the", "that") or " " in mark.text
     last = reading.dialogue.last_acts
     if not (points and marked):
         return None
@@ -131,50 +130,64 @@ def _courtesy(
         or cues.keys() >= {"want", "seek"}
         or (not strange and cues.keys() & {"want", "seek", "dismiss", "similar"})
     ):
-        return "ack"
+        return (
+            "ack"
+            if reading.row is None or "dismiss" in cues
+            else "request"
+            if reading.questions
+            else None
+        )
     if "hello" in cues:
         return "hello"
     return "silence" if "hesitate" in cues and not strange else None
 
 
 def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
-    """Read the requests that steer the search: another, a list, more details, help."""
-    content, parting = bool(reading.guesses), cues.keys() & {"bye", "thanks"}
-    asks_only = all(guess.acts[0].intent == "request" for guess in reading.guesses)
-    if "details" in cues and reading.has_item and (not content or reading.named):
+    """Read the requests that steer the search: details, a list, another one, any one, help."""
+    firsts = [guess.acts[0] for guess in reading.guesses]
+    only_names = all(act.slot == NAME for act in firsts)
+    wants_more = "another" in cues or ("more" in cues and len(reading.words) < 3)
+    if only_names and (moves := [cue for cue in ("compare", "book") if cue in cues]):
+        reading.guess(moves[0])
+    elif "details" in cues and reading.has_item and only_names:
         reading.guess("reqmore")
-    elif "list" in cues and not any(guess.acts[0].intent == "options" for guess in reading.guesses):
-        if not (content and asks_only) and strange < 2:
+    elif "list" in cues and strange < 2:
+        if all(act.intent in ("inform", "prefer") for act in firsts):
             reading.guess("options", NAME)
-    elif ("another" in cues or ("more" in cues and len(reading.words) < 3)) and not reading.named:
-        if "bye" not in cues and strange < 2 and not (cues.keys() >= {"not", "thanks"}):
-            wants_options = reading.asked and "ask" in cues and not content
-            reading.guess(
-                *(
-                    ("options", reading.asked[0])
-                    if wants_options or (reading.asked and not content and not reading.has_item)
-                    else ("reqalts",)
-                )
-            )
-    elif "choose" in cues and (not content or reading.asked):
+    elif wants_more and not reading.named:
+        if "bye" not in cues and strange < 2 and not cues.keys() >= {"not", "thanks"}:
+            _another(reading, cues)
+    elif "choose" in cues and (not firsts or reading.asked):
         if reading.asked and not reading.gives(reading.asked[0]):
             reading.guess("inform", None, DONTCARE)
         reading.guess(
             *(("reqalts",) if reading.dialogue.just_offered else ("inform", NAME, DONTCARE))
         )
-    elif content:
-        return
-    elif "options" in cues and not strange and ("ask" in cues or len(reading.marks) == 1):
+    elif not firsts:
+        _read_plea(reading, cues, strange)
+
+
+def _another(reading: Reading, cues: dict[str, Mark]) -> None:
+    """Read "what else?", which after a question asks for its other answers."""
+    if not reading.asked or reading.guesses or (reading.has_item and "ask" not in cues):
+        reading.guess("reqalts")
+    elif reading.words[-1] in ("skip", "next"):
+        reading.guess("inform", None, DONTCARE)
+    else:
+        reading.guess("options", reading.asked[0])
+
+
+def _read_plea(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
+    """Read a turn that holds nothing but a request for help of some kind."""
+    if "options" in cues and not strange and ("ask" in cues or len(reading.marks) == 1):
         wishes = any(wish != DONTCARE for wish in reading.dialogue.accepted.values())
         slot = reading.asked[0] if reading.asked else NAME if wishes else reading.lexicon.kind
         reading.guess("options", slot or NAME)
-    elif not parting:
-        for cue, intent in _PLAIN_INTENTS.items():
-            if cue in cues:
-                reading.guess(intent)
-                return
-        if reading.words in (["what"], ["sorry"], ["again"]):
+    elif not cues.keys() & {"bye", "thanks"}:
+        if "repeat" in cues or reading.words in (["what"], ["sorry"], ["again"]):
             reading.guess("repeat")
+        elif "help" in cues:
+            reading.guess("help")
 
 
 def _yes_or_no(reading: Reading, strange: int) -> str | None:

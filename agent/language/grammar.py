@@ -4,17 +4,38 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
+from askless.agent.domain.slot import Slot
 from askless.agent.language.english import ENGLISH, listed, word_counts
 
 _VOWEL_SOUND: Final = re.compile(
-    r"(?i:(?!eu|uni|us[eu]|uk|ut[ie]|one\b)[aeiouáéíóú]|hour|honest|heir)|8|1[18]\b|[FHLMNRSX][A-Z\d]{0,2}\b"
+    r"(?i:(?!eu|uni|us[eu]|uk|ut[ie]|one\b)[aeiouáéíóú]|hour|honest|heir)"
+    r"|8|1[18]\b|[FHLMNRSX][A-Z\d]{0,2}\b"
 )
 _ADJECTIVE: Final = re.compile(
     r".*(ed|able|ible|[^s]ic|proof|free|friendly|less|ive|ous|ant|ian|ready|made|safe|hardy)"
-    r"|(in|on|for|good for|suitable for|open) .*|new|vegan|halal|kosher|digital|indoor|outdoor|smart"
-    r"|remote|online|quiet|open|evergreen|native"
+    r"|(in|on|for|good for|suitable for|open) .*|new|vegan|halal|kosher|digital|indoor|outdoor"
+    r"|smart|remote|online|quiet|open|evergreen|native"
 )
+_COMMON: Final = {2: 5_000_000, 3: 100_000}
+"""How often a short word must be used to count as part of a longer one."""
 _UNCOUNTED: Final = frozenset(listed(ENGLISH.uncounted))
+
+
+def label_of(slot: Slot) -> str:
+    """Return a slot's label, with spaces put into one that is run together, as "pricerange" is."""
+    label, counts = slot.label, word_counts()
+    if not (label.isalpha() and label.islower()) or label in counts or len(label) < 9:
+        return label
+    splits: dict[int, list[str]] = {0: []}
+    for end in range(2, len(label) + 1):
+        ways = [
+            [*words, label[start:end]]
+            for start, words in splits.items()
+            if counts.get(label[start:end], 0) > _COMMON.get(end - start, 300) and end - start > 1
+        ]
+        if ways:
+            splits[end] = min(ways, key=len)
+    return " ".join(splits.get(len(label), [label]))
 
 
 def with_article(phrase: str) -> str:

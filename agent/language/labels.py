@@ -1,119 +1,42 @@
-"""Reads the columns that are named without a value: "any area", "with parking", "the address?"."""
+"""Reads the columns that are named without a value: "with parking", "and the address?"."""
 
 from typing import Final
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.domain.slot import NAME
-from askless.agent.domain.wish import DONTCARE
+from askless.agent.language.english import CURRENCIES
 from askless.agent.language.marks import Mark
 from askless.agent.language.reading import SURE, Guess, Reading
 
-_LINKS: Final = ("kind", "or", "and", "can", "any", "to", "noun")
-_ASKING: Final = frozenset({"ask", "options", "about_item", "can", "how", "list", "when", "where"})
-
-
-def read_indifference(reading: Reading) -> None:
-    for at, mark in enumerate(reading.marks):
-        if mark.used:
-            continue
-        if mark.cue in ("indifferent", "needless", "unsure"):
-            slots = _labels_along(reading, at, 1) or _labels_along(reading, at, -1)
-            following = reading.beside(at, 1)
-            if not slots and following and following.cue in ("where", "cost"):
-                slot = reading.lexicon.place if following.cue == "where" else reading.lexicon.price
-                slots, following.used = [slot] if slot else [], True
-            valued = following is not None and following.used and bool(following.entry.senses)
-            _dont_care(reading, mark, slots, bare=not valued)
-        elif mark.cue == "any":
-            _read_any(reading, at)
-        elif mark.cue == "anywhere" and not any(
-            other.used
-            for other in reading.along(at, 1)
-            if reading.lexicon.place in {s.slot for s in other.entry.senses}
-        ):
-            place = reading.lexicon.place
-            in_question = any(
-                other.cue == "options" for other in reading.along(at, -1)
-            ) and reading.beside(at, 1)
-            if not in_question:
-                _dont_care(reading, mark, [place] if place else [], bare=True)
-
-
-def _read_any(reading: Reading, at: int) -> None:
-    mark, following = reading.marks[at], reading.beside(at, 1)
-    label = reading.beside(at, 1, ("kind",))
-    between = reading.words[mark.end : label.start] if label else []
-    determines = mark.text not in ("anything", "everything") and "the" not in between
-    if label and label.entry.slots and not label.used and len(between) < 4 and determines:
-        slot = reading.domain.slots[label.entry.slots[0]]
-        if slot.kind != "flag" or mark.sentence not in reading.questions:
-            label.used = True
-            _dont_care(reading, mark, [slot.name], bare=False)
-    elif following and following.cue == "kind":
-        following.used = True
-        slots = reading.asked[:1] or [reading.lexicon.kind or ""]
-        _dont_care(reading, mark, slots, bare=False)
-    elif reading.words[mark.end : mark.end + 1] in (["part"], ["side"]) and reading.lexicon.place:
-        _dont_care(reading, mark, [reading.lexicon.place], bare=False)
-    else:
-        others = [*reading.along(at, -1), *reading.along(at, 1)]
-        if all(
-            other.cue in ("ok", "can", "no", "yes", "want", "seek", "thanks", "noun", "with")
-            or other.text == "one"
-            for other in others
-        ):
-            _dont_care(
-                reading, mark, [], bare=mark.text not in ("all", "every") or bool(reading.asked)
-            )
-
-
-def _labels_along(reading: Reading, at: int, step: int) -> list[str]:
-    slots = []
-    for mark in reading.along(at, step):
-        if mark.entry.slots and not mark.used and mark.entry.slots[0] in reading.domain.searchable:
-            mark.used = True
-            slots.append(mark.entry.slots[0])
-        elif mark.cue not in _LINKS and not (mark.cue == "ask" and mark.text in ("what", "which")):
-            break
-    return slots
-
-
-def _dont_care(reading: Reading, mark: Mark, slots: list[str], bare: bool) -> None:
-    mark.used = True
-    for slot in slots:
-        if slot in reading.domain.searchable and not reading.gives(slot):
-            reading.guess("inform", slot, DONTCARE, min(SURE, mark.chance))
-    if bare and not slots and not any(map(reading.gives, reading.asked[:1])):
-        if reading.asked or not reading.guesses:
-            reading.guess("inform", None, DONTCARE, min(SURE, mark.chance))
+_PRONOUNS: Final = frozenset({"it", "its", "they", "their"})
+_ASKING: Final = frozenset(
+    {"ask", "options", "about_item", "can", "how", "list", "when", "where", "cost"}
+)
 
 
 def read_labels(reading: Reading) -> None:
-    lexicon = reading.lexicon
-    implied = {"where": lexicon.address, "cost": lexicon.price, "when": lexicon.time}
     for at, mark in enumerate(reading.marks):
-        if mark.used:
-            continue
-        slot = mark.entry.slots[0] if mark.entry.slots else implied.get(mark.cue)
-        following = reading.beside(at, 1)
-        if not mark.entry.slots and following and following.entry.slots and mark.cue == "cost":
-            continue
-        if (
-            mark.cue == "when"
-            and not mark.entry.slots
-            and any(m.entry.slots for m in reading.along(at, 1))
-        ):
-            continue
-        if mark.cue == "kind" and slot is None and not (following and following.entry.slots):
-            slot = (
-                reading.asked[0] if reading.asked and not reading.about_item(at) else lexicon.kind
-            )
-        if slot is None or (mark.entry.filler and not mark.cue and not _in_question(reading, at)):
-            continue
-        if reading.domain.slots[slot].kind == "flag":
+        slot = None if mark.used else _slot_meant(reading, at)
+        if slot is not None and reading.domain.slots[slot].kind == "flag":
             _read_flag(reading, at, slot)
-        elif not reading.gives(slot):
+        elif slot is not None and not reading.gives(slot):
             _read_label(reading, at, slot)
+
+
+def _slot_meant(reading: Reading, at: int) -> str | None:
+    """Return the column that a mark names, or that "where", "when" or "how much" implies."""
+    mark, following, lexicon = reading.marks[at], reading.beside(at, 1), reading.lexicon
+    if mark.entry.slots:
+        everyday = mark.entry.filler and not mark.cue and not _in_question(reading, at)
+        return None if everyday else mark.entry.slots[0]
+    if mark.cue == "cost":
+        counted = following and following.start == mark.end and not following.cue
+        return None if counted else lexicon.price
+    if mark.cue == "when":
+        return None if any(other.entry.slots for other in reading.along(at, 1)) else lexicon.time
+    if mark.cue == "kind" and not (following and following.entry.slots):
+        return reading.asked[0] if reading.asked and not reading.about_item(at) else lexicon.kind
+    return lexicon.address if mark.cue == "where" else None
 
 
 def _in_question(reading: Reading, at: int) -> bool:
@@ -128,20 +51,9 @@ def _in_question(reading: Reading, at: int) -> bool:
 
 
 def _read_flag(reading: Reading, at: int, slot: str) -> None:
-    mark = reading.marks[at]
+    mark, following = reading.marks[at], reading.beside(at, 1)
     mark.used = True
-    before, following = reading.beside(at, -1, ("any",)), reading.beside(at, 1)
-    wishing = reading.seeks(mark) or (before is not None and before.cue in ("with", "not", "no"))
-    bare_question = (
-        reading.has_item and _in_question(reading, at) and not wishing and not reading.guesses
-    )
-    known = any(guess.acts[0].intent == "request" for guess in reading.guesses)
-    if (
-        reading.about_item(at)
-        or bare_question
-        or (known and not wishing and reading.has_item)
-        or slot not in reading.domain.searchable
-    ):
+    if slot not in reading.domain.searchable or _asks_about_flag(reading, at):
         reading.guess("request", slot, chance=min(SURE, mark.chance))
         return
     refused = following is not None and following.cue == "no" and reading.beside(at + 1, 1) is None
@@ -152,55 +64,72 @@ def _read_flag(reading: Reading, at: int, slot: str) -> None:
         reading.guess("inform", slot, value, min(SURE, mark.chance))
 
 
+def _asks_about_flag(reading: Reading, at: int) -> bool:
+    """Tell "is there parking?" from "is there one with parking?"."""
+    if reading.about_item(at):
+        return True
+    before = reading.beside(at, -1, ("any",))
+    wished = before and before.cue in ("want", "with", "not", "no") and "about" not in before.text
+    if wished or not reading.has_item or reading.seeks(reading.marks[at]):
+        return False
+    intents = {guess.acts[0].intent for guess in reading.guesses}
+    return "request" in intents or (not intents and _in_question(reading, at))
+
+
 def _read_label(reading: Reading, at: int, slot: str) -> None:
     mark, before = reading.marks[at], reading.beside(at, -1, ("kind",))
-    searchable = slot in reading.domain.searchable
-    if searchable and before is not None and before.cue == "another" and before.end == mark.start:
-        before.used = mark.used = True
+    touching = before if before is not None and before.end == mark.start else None
+    if slot not in reading.domain.searchable:
+        if slot != NAME or reading.has_item or _in_question(reading, at):
+            reading.guess("request", slot, chance=min(SURE, mark.chance))
+    elif touching is not None and touching.cue == "another":
+        touching.used = True
         _another_value(reading, slot)
-        return
-    if (
-        searchable
-        and before is not None
-        and before.used
-        and before.end == mark.start
-        and before.entry.senses
-    ):
-        return
-    clause = {other.cue for other in (*reading.along(at, -1), *reading.along(at, 1))}
-    of_item = reading.has_item and (
-        "about_item" in clause or reading.named or not clause & {"options", "list"}
-    )
-    wishes = any(guess.acts[0].intent == "inform" for guess in reading.guesses)
-    plural = (
-        mark.text.endswith("s")
-        and not reading.domain.slots[slot].label.endswith("s")
-        and mark.cue != "cost"
-    )
-    if (
-        searchable
-        and _in_question(reading, at)
-        and (not of_item or (plural and "about_item" not in clause and not reading.named))
-    ):
-        if not wishes or (clause & {"options", "list"} and "ask" in clause):
-            reading.guess("options", slot)
-        elif "ask" in clause or mark.cue in ("cost", "where"):
-            reading.guess("request", slot)
-        else:
+    elif not _same_value(reading, mark, slot):
+        described = touching is not None and touching.used and touching.entry.senses
+        intent = None if described else _intent_of_label(reading, at, slot)
+        if intent is None:
             return
-    elif slot == NAME and not (reading.has_item or _in_question(reading, at)):
-        return
-    elif not searchable or (
-        reading.has_item
-        and (_in_question(reading, at) or not wishes)
-        and not (wishes and "ask" not in clause and mark.cue == "")
-    ):
-        reading.guess("request", slot, chance=min(SURE, mark.chance))
-    elif len(reading.words) == mark.end - mark.start or reading.words[mark.start - 1] == "by":
-        reading.guess("options", slot)
-    else:
-        return
+        reading.guess(intent, slot, chance=min(SURE, mark.chance))
     mark.used = True
+
+
+def _intent_of_label(reading: Reading, at: int, slot: str) -> str | None:
+    """Say whether a searchable column's label asks about the item, for the choices, or nothing."""
+    mark = reading.marks[at]
+    clause = {other.cue for other in (mark, *reading.along(at, -1), *reading.along(at, 1))}
+    for_choices = bool(clause & {"options", "list"})
+    if any(
+        guess.acts[0].intent == "inform" and guess.acts[0].slot != NAME for guess in reading.guesses
+    ):
+        asks = clause & {"ask", "cost", "where"}
+        return None if not asks else "options" if for_choices else "request"
+    if (
+        "about_item" in clause
+        or reading.named
+        or (not for_choices and not _PRONOUNS.isdisjoint(reading.words))
+    ):
+        return "request"
+    plural = mark.text.endswith("s") and not reading.domain.slots[slot].label.endswith("s")
+    if reading.has_item and not for_choices and not plural:
+        return "request"
+    alone = len(reading.words) == mark.end - mark.start or reading.word_before(mark) == "by"
+    return "options" if alone or _in_question(reading, at) else None
+
+
+def _same_value(reading: Reading, mark: Mark, slot: str) -> bool:
+    """Read "the same brand" and "another by that author" as wishes for the item's own value."""
+    pointer = reading.word_before(mark)
+    if reading.row is None or not (
+        pointer == "same" or (pointer in ("that", "this") and reading.seeks(mark))
+    ):
+        return False
+    cell = reading.domain.cell(reading.row, slot)
+    if cell in reading.domain.slots[slot].values:
+        reading.guess(
+            "inform", slot, cell, op="<=" if reading.domain.slots[slot].unit in CURRENCIES else "="
+        )
+    return True
 
 
 def _another_value(reading: Reading, slot: str) -> None:

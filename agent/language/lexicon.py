@@ -11,7 +11,8 @@ from askless.agent.dialogue.acts import Acts
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME, Slot
 from askless.agent.language.english import CURRENCIES, ENGLISH, listed, synonyms_of, word_counts
-from askless.agent.language.measures import GENERAL, Degree, Measure, adjectives
+from askless.agent.language.grammar import label_of
+from askless.agent.language.measures import GENERAL, MIDDLING, Degree, Measure, adjectives
 from askless.agent.language.tokens import stems
 
 EXACT: Final = 0.99
@@ -23,7 +24,6 @@ _MOST_SHARING: Final = 6
 _ADJECTIVE_ENDINGS: Final = ("ian", "ese", "ish", "can", "ean")
 _PLACES: Final = ("address", "village", "area", "town", "city", "country")
 _FEW_LEVELS: Final = 200
-_GLUED_ENDINGS: Final = ("range", "rating", "class", "memory")
 
 
 class Sense(NamedTuple):
@@ -69,7 +69,7 @@ class Lexicon:
         for slot in valued:
             self._add_values(slot)
         for slot in domain.slots.values():
-            for label in (slot.label, slot.name, *slot.synonyms):
+            for label in (label_of(slot), slot.name, *slot.synonyms):
                 self._add_label(slot, label)
         for slot in valued:
             self._add_value_synonyms(slot)
@@ -87,8 +87,9 @@ class Lexicon:
             if measure.scale is ENGLISH.scales["price"]
         )
         self.price = self.slot_called("price") or next(priced, None)
-        places = [slot for label in _PLACES if (slot := self.slot_called(label))]
+        places = [name for label in _PLACES if (name := self.slot_called(label))]
         self.place = next((slot for slot in places if slot in domain.searchable), None)
+        self.maker = self.slot_called("author") or self.slot_called("brand")
         self.address = next(iter(places), None)
         self.time = (
             self.slot_called("hours") or self.slot_called("time") or self.slot_called("year")
@@ -152,7 +153,7 @@ class Lexicon:
                 if not any(
                     sense.chance == EXACT or sense.slot == slot.name for sense in entry.senses
                 ):
-                    weak = entry.filler or phrase in ("fair", "average", "medium", "mid")
+                    weak = entry.filler or (phrase in MIDDLING and len(value) > 1)
                     entry.senses.append(Sense(slot.name, (value,), _SYNONYM, weak))
 
     def _add_value_parts(self, slot: Slot) -> None:
@@ -194,11 +195,8 @@ class Lexicon:
 
     def _add_label_parts(self, slot: Slot) -> None:
         """Let "price" stand for "price range", and so "cost" too."""
-        label = slot.label.casefold()
+        label = label_of(slot).casefold()
         words = label.replace("-", " ").split()
-        for ending in _GLUED_ENDINGS:
-            if len(words) == 1 and label.endswith(ending) and label != ending:
-                words = [label.removesuffix(ending), ending]
         given = [label, *words, *slot.synonyms]
         for phrase in (*words, *(other for word in given for other in synonyms_of(word))):
             known = self.find(phrase)

@@ -61,7 +61,7 @@ class Marker:
         self._speller = Speller(self._lexicon.words, self._names.words)
 
     def mark(self, text: str, shown: Collection[str] = ()) -> Marked:
-        """Mark the longest phrase at each word. `shown` names can be meant by any of their words."""
+        """Mark the longest phrase at each word. A word of a `shown` name can stand for it."""
         tokens: list[str] = []
         places: list[tuple[int, int]] = []
         questions = set()
@@ -106,15 +106,7 @@ class Marker:
                     )
                 )
             start = end
-        for before, mark in pairwise(marks):
-            # "What is the cheapest?" does not ask about the item, as "is the food Thai?" does.
-            if (
-                mark.cue == "about_item"
-                and mark.text.endswith(" the")
-                and before.cue in _QUESTION_WORDS
-            ):
-                mark.cue = "can"
-        return Marked(marks, words, questions)
+        return Marked(_settled(marks, words), words, questions)
 
     def _phrase(
         self, words: list[str], places: list[tuple[int, int]], start: int
@@ -162,3 +154,22 @@ class Marker:
         ):
             return False
         return min(counts) < (_FAMILIAR if seen else _DISTINCTIVE) or len(counts) > 1
+
+
+def _settled(marks: list[Mark], words: list[str]) -> list[Mark]:
+    """Settle the cues that depend on their neighbours."""
+    for before, mark in pairwise(marks):
+        # "What is the cheapest?" does not ask about the item, as "is the food Thai?" does.
+        if (
+            mark.cue == "about_item"
+            and mark.text.endswith(" the")
+            and before.cue in _QUESTION_WORDS
+        ):
+            mark.cue = "can"
+        # In "type of frame" the column is the frame, even if another is called type.
+        if before.cue == "kind" and mark.entry.slots and words[before.end] == "of":
+            before.entry = _FILLER
+    for mark in marks:
+        if mark.cue == "kind" and mark.entry.slots:
+            mark.cue = ""
+    return marks

@@ -1,16 +1,20 @@
 """What a column measures, so that "cheap", "lighter" and "the newest" can be tied to it."""
 
 from collections.abc import Iterator
-from typing import Final, Literal, NamedTuple
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import Slot
 from askless.agent.language.english import ENGLISH, Scale, listed, synonyms_of
+from askless.agent.language.grammar import label_of
 from askless.agent.language.tokens import stems
 
+Grade: TypeAlias = Literal["plain", "comparative", "superlative"]
 GENERAL: Final = ENGLISH.scales["any"]
+MIDDLING: Final = listed(GENERAL.middle)
+"""Words that could describe anything, and so need their column named."""
 _SCALES: Final = [
     (scale, {word for label in listed(scale.labels) for word in stems(label)}, listed(scale.units))
     for scale in ENGLISH.scales.values()
@@ -22,26 +26,27 @@ class Degree(NamedTuple):
 
     slot: str | None
     direction: int
-    grade: Literal["plain", "comparative", "superlative"]
+    grade: Grade
 
 
 def scale_of(slot: Slot) -> Scale | None:
-    words = set(stems(slot.label))
-    by_label = (scale for scale, labels, _ in _SCALES if words & labels or _glued(slot, labels))
+    words = set(stems(label_of(slot)))
+    by_label = (scale for scale, labels, _ in _SCALES if words & labels)
     by_unit = (scale for scale, _, units in _SCALES if slot.unit.casefold() in units)
     if slot.unit in listed(ENGLISH.scales["price"].units):
         return ENGLISH.scales["price"]
     return next(by_label, None) or next(by_unit, None)
 
 
-def _glued(slot: Slot, labels: set[str]) -> bool:
-    return slot.label.endswith("range") and slot.label.removesuffix("range") in labels
-
-
 def adjectives(scale: Scale, slot: str | None) -> Iterator[tuple[str, Degree]]:
     for direction, text in ((-1, scale.low), (0, scale.middle), (1, scale.high)):
         for listed_word in listed(text):
-            for word in (listed_word, *synonyms_of(listed_word)):
+            for word in (
+                listed_word,
+                *(() if listed_word in MIDDLING else synonyms_of(listed_word)),
+            ):
+                if slot is not None and word in MIDDLING:
+                    continue
                 yield word, Degree(slot, direction, "plain")
                 if direction and " " not in word:
                     comparative, superlative = graded(word)
@@ -69,6 +74,8 @@ class Measure:
         self.amounts = np.empty(0)
         """The distinct amounts, in rising order."""
         self.thirds = (0.0, 0.0)
+        self.counts = False
+        """Whether the slot counts whole things, so that "more than 2" starts at 3."""
         self.ranks: dict[str, int] = {}
         if column.numbers is not None:
             self.amounts = np.unique(column.numbers[~np.isnan(column.numbers)])
@@ -77,6 +84,11 @@ class Measure:
             sample = np.append(sample[~np.isnan(sample)], self.amounts[self.amounts.size // 2])
             low, high = np.quantile(sample, (1 / 3, 2 / 3), method="nearest")
             self.thirds = (float(low), float(high))
+            self.counts = (
+                not slot.unit
+                and self.scale is not ENGLISH.scales["price"]
+                and not (self.amounts % 1).any()
+            )
         elif slot.kind == "category" and len(slot.values) <= 6:
             words = {
                 word: degree.direction

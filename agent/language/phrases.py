@@ -19,8 +19,7 @@ def learn_from_example(lexicon: Lexicon, sentence: Sentence, reading: Reading) -
     """Give the rarest run of unknown words the meaning that was missed."""
     runs, missed = _unknown_runs(reading), _missed(sentence, reading)
     if runs and missed:
-        rarest = min(runs, key=lambda run: min(word_counts().get(word, 0) for word in run))
-        _teach(lexicon, rarest, missed, _TAUGHT)
+        _teach(lexicon, min(runs, key=lambda run: min(map(_frequency, run))), missed, _TAUGHT)
 
 
 def learn_from_corpus(lexicon: Lexicon, read: Sequence[tuple[Sentence, Reading]]) -> None:
@@ -48,6 +47,10 @@ def read_taught(reading: Reading) -> None:
         for act in mark.entry.taught:
             mark.used = True
             reading.guess(act.intent, act.slot, act.value, min(SURE, mark.chance), act.op)
+
+
+def _frequency(stem: str) -> int:
+    return word_counts().get(stem, 0) + word_counts().get(stem + "s", 0)
 
 
 def _missed(sentence: Sentence, reading: Reading) -> list[Act]:

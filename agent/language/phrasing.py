@@ -7,7 +7,7 @@ from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import Slot
 from askless.agent.domain.wish import Filter, Wish
 from askless.agent.language.english import CURRENCIES, ENGLISH
-from askless.agent.language.grammar import is_adjective, is_plural, joined, one
+from askless.agent.language.grammar import is_adjective, is_plural, joined, label_of, one
 from askless.agent.language.measures import scale_of
 
 _PLACES: Final = re.compile(
@@ -41,7 +41,7 @@ class Phrasing:
 
     def __init__(self, domain: Domain, slot: Slot) -> None:
         self.slot = slot
-        self.label = slot.label
+        self.label = label_of(slot)
         self.scale = scale_of(slot)
         column = domain.columns[slot.name]
         self.several = column.parts is not None
@@ -72,13 +72,15 @@ class Phrasing:
             self.question = f"What should it be {label}?"
         elif label.endswith(("size", "sizes")):
             self.phrase = f"in {self.label.removesuffix('s')} {{}}"
+            self.predicate = f"comes {self.phrase}"
+            self.question = f"Which {self.label.removesuffix('s')} would you like?"
         elif _KINDS.fullmatch(label) and not self.several:
             self.phrase, self.before = "{}", True
             if label in ("type", "kind", "category"):
                 self.question = f"What kind of {domain.noun} are you looking for?"
             elif label in ("food", "material"):
                 self.question = f"What kind of {label} would you like?"
-            if self.scale is ENGLISH.scales["price"]:
+            if self.scale is ENGLISH.scales["price"] and self.slot.values:
                 self.predicate, self.question = "is {}", "What price range do you have in mind?"
         elif _KINDS.fullmatch(label.removesuffix("s")):
             self.phrase = "in {}" if label.startswith(("colo", "lang")) else "listed under {}"
@@ -108,10 +110,11 @@ class Phrasing:
     def modifier(self, wish: Wish) -> Modifier:
         if not isinstance(wish, Filter):
             return Modifier(self._filled(self.value(wish)), self.before)
-        if wish.any_of:
-            return Modifier(
-                self._filled(joined([*map(self.value, wish.any_of)], "or")), self.before
-            )
+        wanted = [*map(self.value, wish.all_of)]
+        wanted += [joined([*map(self.value, wish.any_of)], "or")] if wish.any_of else []
+        if wanted:
+            unwanted = f" but no {joined(wish.none_of, 'or')}" if wish.none_of else ""
+            return Modifier(self._filled(joined(wanted)) + unwanted, self.before)
         phrase = self._filled(joined([*map(self.value, wish.none_of)], "or"))
         if phrase.startswith("with "):
             return Modifier(phrase.replace("with", "without", 1))
@@ -120,6 +123,10 @@ class Phrasing:
     def statement(self, cell: str) -> str | None:
         """Return what follows an item's name to state a cell, or None to use "the label is"."""
         return self.predicate.format(self.value(cell)) if self.predicate else None
+
+    def concession(self, wish: Wish) -> str:
+        """Return what follows "if" to propose giving up a wish."""
+        return f"you're flexible about the {self.label}"
 
     def _filled(self, words: str) -> str:
         if self.phrase:
@@ -138,7 +145,10 @@ class NumberPhrasing(Phrasing):
         column = domain.columns[self.slot.name]
         amounts = () if column.numbers is None else column.numbers.tolist()
         self._shown = dict(zip(amounts, column.levels, strict=False))
-        if self.scale is scales["price"] and (" " not in label or " per " in label):
+        words = label.split()
+        if self.scale is scales["price"] and (
+            len(words) == 1 or "per" in words or words[1] == "pcm"
+        ):
             per = label[label.find(" per ") :] if " per " in label else ""
             self.phrase, self.predicate = f"for {{}}{per}", f"costs {{}}{per}"
             self.question = f"How much would you like to spend{per}?"
@@ -236,6 +246,11 @@ class FlagPhrasing(Phrasing):
 
     def statement(self, cell: str) -> str | None:
         return self._forms.get(cell)
+
+    def concession(self, wish: Wish) -> str:
+        verb, _, rest = self._forms["yes"].partition(" ")
+        plain = f"{ {'is': 'be', 'has': 'have'}.get(verb, verb.removesuffix('s')) } {rest}"
+        return f"it needn't {plain}" if wish == "yes" else f"it may {plain}"
 
 
 def phrasing(domain: Domain, slot: Slot) -> Phrasing:

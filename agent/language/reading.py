@@ -61,6 +61,9 @@ class Reading:
         """Return the next mark of the same clause in one direction, passing over some cues."""
         return next((mark for mark in self.along(at, step) if mark.cue not in skipping), None)
 
+    def word_before(self, mark: Mark, distance: int = 1) -> str:
+        return self.words[mark.start - distance] if mark.start >= distance else ""
+
     def along(self, at: int, step: int) -> Iterator[Mark]:
         """Yield the other marks of a clause, going outwards from one."""
         marks, clause = self.marks, self.marks[at].clause
@@ -74,7 +77,7 @@ class Reading:
         return any(
             other.cue in _SEEKING
             and other.sentence == mark.sentence
-            and self.words[other.start - 1] not in ("this", "that")
+            and self.word_before(other) not in ("this", "that")
             for other in self.marks
         )
 

@@ -109,14 +109,13 @@ class Speech:
     def _question(self, slot: str, dialogue: Dialogue) -> str:
         describer, rows = self._describer, dialogue.matches()
         words = describer.slots[slot]
-        if isinstance(dialogue, PeopleDialogue):
-            if "options" in dialogue.said or (dialogue.lacking and dialogue.lacking.slot == slot):
-                return "What would suit you?"
         lead = ""
-        if isinstance(dialogue, PeopleDialogue) and any(
-            dialogue.accepted[s] != DONTCARE for s in dialogue.changed
-        ):
-            lead = f"I have {describer.items(dialogue.constraints, rows.count)}. "
+        if isinstance(dialogue, PeopleDialogue):
+            topic = dialogue.said.get("options") or dialogue.lacking
+            if topic is not None and topic.slot == slot:
+                return "What would suit you?"
+            if any(dialogue.accepted[changed] != DONTCARE for changed in dialogue.changed):
+                lead = f"I have {describer.items(dialogue.constraints, rows.count)}. "
         if words.slot.kind == "flag" or not rows.count:
             return lead + words.question
         if words.slot.kind == "number":
@@ -130,7 +129,7 @@ class Speech:
         return f"{lead}{words.question.rstrip('?')}: {joined(values, 'or')}?"
 
     def _check(self, acts: Acts, slot: str) -> str:
-        label = self._domain.slots[slot].label
+        label = self._describer.slots[slot].label
         if acts[0].intent == "select":
             if self._domain.slots[slot].kind == "flag":
                 return self._describer.slots[slot].question
@@ -257,7 +256,9 @@ class Speech:
             detail = describer.span(slot, advice.rows) or few
             found += f" ({detail})" if detail else ""
         worn_out = len(dialogue.turns) > 2 and dialogue.turns[-3].acts == dialogue.last_acts
-        return f"If you're flexible about the {labels}, {found}.{'' if worn_out else ' Would that do?'}"
+        condition = describer.slots[slot].concession(dialogue.accepted[slot])
+        condition = f"you're flexible about the {labels}" if advice.slots[1:] else condition
+        return f"If {condition}, {found}.{'' if worn_out else ' Would that do?'}"
 
 
 def _last_kind(dialogue: Dialogue) -> str:

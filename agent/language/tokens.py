@@ -9,7 +9,7 @@ from askless.agent.language.english import ENGLISH
 
 _TOKEN: Final = re.compile(
     r"\d+(?:[.,]\d+)*(?:(?:st|nd|rd|th)\b)?|[^\W\d_]+|[<>]=?|[£$€¥₹%&/+~≤≥👍👎]"
-    r"|(?<=\d)\s?[-–]\s?(?=[£$€]?\d)|[.,;:!?\n(]|\s[-–—]\s"
+    r"|(?<=\d)[\"”]|(?<=\d)\s?[-–]\s?(?=[£$€]?\d)|[.,;:!?\n(]|\s[-–—]\s"
 )
 _APOSTROPHES: Final = str.maketrans("", "", "'’‘`´")
 _MARKS: Final = re.compile("[\u0300-\u036f]")
@@ -17,6 +17,7 @@ _GROUPED: Final = re.compile(
     r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[1-9]\d{0,2}(\.\d{3})+,\d+|\d+(\.\d{3}){2,}"
 )
 _SPOKEN: Final = {word: meant.split() for word, meant in ENGLISH.spoken.items()}
+_ABBREVIATIONS: Final = ("st", "dr", "mr", "mrs", "ms", "approx", "sq")
 STOPS: Final = frozenset(".!?;\n")
 PAUSES: Final = frozenset(",:(")
 
@@ -30,6 +31,12 @@ def tokenise(text: str) -> list[str]:
     for token in _TOKEN.findall(text):
         if token in _SPOKEN:
             tokens += _SPOKEN[token]
+        elif (
+            token == "."
+            and tokens
+            and (tokens[-1] in _ABBREVIATIONS or (len(tokens[-1]) == 1 and tokens[-1].isalpha()))
+        ):
+            continue
         elif token.strip() in ("-", "–", "—"):
             tokens.append("to" if tokens and tokens[-1][0].isdigit() else ",")
         else:

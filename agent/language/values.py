@@ -3,7 +3,8 @@
 from itertools import islice
 from typing import Final
 
-from askless.agent.dialogue.acts import Act
+from askless.agent.dialogue.acts import Act, Acts
+from askless.agent.dialogue.state import wish_acts
 from askless.agent.domain.wish import DONTCARE, Filter
 from askless.agent.language.lexicon import Sense
 from askless.agent.language.marks import Mark
@@ -11,6 +12,11 @@ from askless.agent.language.reading import Guess, Reading
 
 _SPLIT: Final = (0.55, 0.4)
 """The chances of two slots that both have a value, with nothing to tell them apart."""
+_BEFORE_NOUN: Final = 0.9
+_ON_ITS_OWN: Final = 0.85
+_IDIOMATIC: Final = frozenset(
+    {"of", "in", "will", "would", "does", "can", "this", "that", "my", "to", "you", "very"}
+)
 _REPLACING: Final = frozenset({"correction", "no", "want", "but"})
 
 
@@ -23,6 +29,13 @@ def read_values(reading: Reading) -> None:
         if not senses:
             continue
         mark.used = True
+        if any(
+            mark.text in name.casefold()
+            for other in reading.marks
+            if len(other.names) > 1
+            for name in other.names
+        ):
+            continue  # It only tells apart the items of one name, as in "the green Comet".
         guess = _guess(reading, at, senses[0])
         if len(senses) > 1:
             guess.rival = _guess(reading, at, senses[1])
@@ -41,51 +54,64 @@ def read_values(reading: Reading) -> None:
 
 
 def _senses(reading: Reading, at: int) -> list[Sense]:
-    """Return what a mark can mean here, taking the label that stands beside it."""
+    """Return what a mark can mean here: one sense, two that cannot be told apart, or none."""
     mark = reading.marks[at]
     senses = mark.entry.senses
-    for step in (1, -1):
-        label = reading.beside(at, step, ("kind", "can", "to", "want", "not"))
-        while label and label is not mark and (label.cue == "or" or _same_slot(label, mark)):
-            label = reading.beside(reading.marks.index(label), step, ("kind", "can", "not"))
-        if label is None or not label.entry.slots:
-            continue
-        near = step < 0 or label.start <= mark.end + 1 or not senses[0].weak
-        named = [sense for sense in senses if sense.slot in label.entry.slots]
-        if named and near and not (named[0].weak and mark.cue and mark.cue != "ok"):
-            label.used = True
-            return named[:1]
-    conversing = mark.cue and len(reading.words) > 1 + ("please" in reading.words)
-    short = len(reading.marks) < 4 and not (
-        conversing and mark.entry.filler and len(reading.marks) > 1
-    )
-    asked = [
-        s
-        for s in senses
-        if s.slot in reading.asked
-        and (not s.weak or (short and mark.cue not in ("no", "yes", "any")))
-    ]
-    if asked:
+    if labelled := _labelled(reading, at):
+        return labelled
+    chatting = mark.cue in ("no", "yes", "any") or (mark.cue and len(reading.marks) > 2)
+    answering = len(reading.marks) < 5 and not chatting
+    if asked := [s for s in senses if s.slot in reading.asked and (answering or not s.weak)]:
         return asked[:1]
+    following = reading.beside(at, 1)
+    if mark.entry.slots and following and following.amount is not None:
+        return []
     strong = [sense for sense in senses if not sense.weak or _listed(reading, at)]
-    if (
-        mark.entry.slots
-        and reading.beside(at, 1)
-        and (reading.beside(at, 1) or mark).amount is not None
-    ):
-        return []
     if not strong:
-        following = reading.beside(at, 1)
-        before_noun = following and following.cue == "noun" and following.start == mark.end
-        alone = len(reading.marks) == 1 and len(reading.words) < 3
-        if (alone or before_noun or mark.amount is not None) and not mark.cue:
-            return [senses[0]._replace(chance=min(senses[0].chance, 0.75))]
-        return []
+        return _weakly(reading, at)
+    degree = mark.entry.degree
+    strong = [sense for sense in strong if degree and sense.slot == degree.slot] or strong
     best = max(sense.chance for sense in strong)
     strong = [sense for sense in strong if sense.chance == best]
-    return [
-        sense for sense in strong if not reading.gives(sense.slot) or "or" in reading.cues
-    ] or strong[:1]
+    open_slots = [s for s in strong if not reading.gives(s.slot) or "or" in reading.cues]
+    return open_slots or strong[:1]
+
+
+def _labelled(reading: Reading, at: int) -> list[Sense]:
+    """Return the sense whose label stands beside the mark, or beside the list that it is in."""
+    mark = reading.marks[at]
+    for step in (1, -1):
+        passed = ("kind", "or", "can", "to", "want", "not") if step < 0 else ("kind", "or")
+        others = (
+            m for m in reading.along(at, step) if m.cue not in passed and not _same_slot(m, mark)
+        )
+        label = next(others, None)
+        for sense in mark.entry.senses if label else ():
+            if label and sense.slot in label.entry.slots:
+                near = label.start <= mark.end + 1 and not (mark.cue and mark.cue != "ok")
+                if near or not sense.weak:
+                    label.used = True
+                    return [sense]
+    return []
+
+
+def _weakly(reading: Reading, at: int) -> list[Sense]:
+    """Take an everyday word as a value only where a value would stand: "a city bike"."""
+    mark, following = reading.marks[at], reading.beside(at, 1)
+    sense = mark.entry.senses[0]
+    before = reading.words[max(0, mark.start - 2) : mark.start]
+    if mark.cue or (len(mark.text) < 3 and mark.amount is None):
+        return []
+    if following and following.cue == "noun" and following.start == mark.end:
+        return [sense._replace(chance=min(sense.chance, _BEFORE_NOUN))]
+    ends_phrase = following is None or following.start > mark.end or not following.unknown()
+    if (
+        ends_phrase
+        and _IDIOMATIC.isdisjoint(before)
+        and (sense.chance > _BEFORE_NOUN or len(reading.words) < 3)
+    ):
+        return [sense._replace(chance=_ON_ITS_OWN)]
+    return []
 
 
 def _listed(reading: Reading, at: int) -> bool:
@@ -107,7 +133,10 @@ def _guess(reading: Reading, at: int, sense: Sense) -> Guess:
     if before is not None and before.cue == "needless":
         before.used = True
         return Guess((Act("inform", sense.slot, DONTCARE),), chance)
-    if reading.about_item(at):
+    several = reading.domain.columns[sense.slot].parts is not None
+    if reading.about_item(at) or (
+        several and reading.row is not None and reading.questions and len(reading.marks) == 1
+    ):
         if not reading.has_item:
             return Guess((Act("request", sense.slot),), chance)
         return Guess(tuple(Act("confirm", sense.slot, value) for value in sense.values), chance)
@@ -121,23 +150,43 @@ def _guess(reading: Reading, at: int, sense: Sense) -> Guess:
 def _combine(reading: Reading, span: list[Mark], earlier: Guess, later: Guess) -> None:
     """Settle two values of one slot: a list, a change of mind, or a second choice for later."""
     cues = {mark.cue for mark in span}
-    if "fallback" in cues or later.acts[0] in earlier.acts:
+    if "fallback" in cues or any(act.value == later.acts[0].value for act in earlier.acts):
         return
     listed = "or" in cues or (span[0].sentence == span[-1].sentence and not cues & _REPLACING)
     if listed and "correction" not in cues:
         if later.chance >= earlier.chance - 0.1 or cues & {"or", "and"}:
             earlier.acts += later.acts
+            if "or" not in cues and reading.domain.columns[later.acts[0].slot or ""].parts:
+                earlier.acts = _all_of(earlier.acts)
             earlier.chance = min(earlier.chance, later.chance)
     elif later.chance >= earlier.chance - 0.1:
         earlier.acts, earlier.chance = later.acts, later.chance
 
 
 def _add_to_earlier_wish(reading: Reading, at: int, guess: Guess) -> None:
-    """Read "or Greek" and "Greek is fine too" as widening what was wished before."""
+    """Read "or Greek" as widening the earlier wish, and "with parking too" as adding to it."""
     slot = guess.acts[0].slot or ""
-    opens_with_or = at == 1 and reading.marks[0].cue == "or"
-    ends_with_too = reading.marks[-1].cue in ("too", "also") and len(reading.marks) < 5
     wish = reading.dialogue.accepted.get(slot, DONTCARE)
-    if (opens_with_or or ends_with_too) and wish != DONTCARE:
+    if wish == DONTCARE or "correction" in reading.cues:
+        return
+    opens_with_or = at == 1 and reading.marks[0].cue == "or"
+    as_well = reading.marks[-1].cue in ("too", "also") and len(reading.marks) < 6
+    if reading.domain.columns[slot].parts and not opens_with_or:
+        values = wish.all_of if isinstance(wish, Filter) else (wish,)
+        adds = as_well or "also" in reading.cues or reading.words[0] == "and"
+        if values and (
+            adds or ("with" in reading.cues and not reading.dialogue.just_found_nothing)
+        ):
+            guess.acts = _all_of((*(Act("inform", slot, value) for value in values), *guess.acts))
+            guess.acts += tuple(act for act in wish_acts("inform", slot, wish) if act.op == "!=")
+    elif opens_with_or or as_well:
         values = wish.any_of if isinstance(wish, Filter) else (wish,)
         guess.acts = (*(Act("inform", slot, value) for value in values), *guess.acts)
+
+
+def _all_of(acts: Acts) -> Acts:
+    values = dict.fromkeys(act.value for act in acts)
+    return tuple(
+        Act("inform", acts[0].slot, value, ">=" if values.keys() - {value} else "=")
+        for value in values
+    )

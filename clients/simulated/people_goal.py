@@ -80,6 +80,8 @@ def _wish(domain: Domain, row: int, slot: str, rng: Random) -> Wish:
         return _range(_amount(domain, row, slot), len(domain.columns[slot].levels), rng)
     own, values = _values(domain, row, slot), domain.slots[slot].values
     value, other, form = rng.choice(own), rng.choice(values), rng.random()
+    if len(own) > 1 and form < 0.3:
+        return Filter(all_of=tuple(rng.sample(own, 2)))
     if len(values) < 3 or other in own or form < 0.7:
         return value
     return Filter(any_of=(value, other)) if form < 0.85 else Filter(none_of=(other,))

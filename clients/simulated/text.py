@@ -51,10 +51,15 @@ _FLAGS: Final = {
 }
 _EXCLUSIONS: Final = "not {}|anything but {}|anything except {}|no {}"
 _BOUNDS: Final = {
-    "<=": "under {}|less than {}|at most {}|up to {}|no more than {}|{} or less|below {}|max {}",
-    ">=": "over {}|more than {}|at least {}|{} or more|above {}|no less than {}|minimum {}",
+    "<=": "at most {}|up to {}|no more than {}|{} or less|max {}",
+    ">=": "at least {}|{} or more|no less than {}|minimum {}",
     "=": "exactly {}|{}",
 }
+_LOOSE_BOUNDS: Final = {
+    "<=": "|under {}|less than {}|below {}",
+    ">=": "|over {}|more than {}|above {}",
+}
+"""People say these of a measure when they would accept the bound itself, but not of a count."""
 _RANGES: Final = "between {} and {}|from {} to {}|{} to {}"
 _ORDERS: Final = {
     "lowest": "the lowest {label}|the one with the smallest {label}",
@@ -119,7 +124,9 @@ class Typist:
             )
         if slot.kind == "number":
             return _amounts(slot, acts, asked, rng)
-        values = " or ".join(_value(slot, act.value or "", rng) for act in acts)
+        values = (" and " if first.op == ">=" else " or ").join(
+            _value(slot, act.value or "", rng) for act in acts
+        )
         # People name the column when the value alone would not say which one they mean.
         unclear = any(self._owners.get((act.value or "").lower()) != 1 for act in acts)
         if (not asked and (unclear or len(values) < 3 or values.isdigit())) or rng.random() < 0.3:
@@ -153,7 +160,8 @@ def _amounts(slot: Slot, acts: list[Act], asked: bool, rng: Random) -> str:
     if with_unit:
         before = slot.unit in "£$€"
         figures[-1] = f"{slot.unit}{figures[-1]}" if before else f"{figures[-1]} {slot.unit}"
-    amount = _one(_RANGES if len(acts) == 2 else _BOUNDS[acts[0].op], rng).format(*figures)
+    bounds = _BOUNDS[acts[0].op] + (_LOOSE_BOUNDS.get(acts[0].op, "") if slot.unit else "")
+    amount = _one(_RANGES if len(acts) == 2 else bounds, rng).format(*figures)
     if asked and rng.random() < 0.8:
         return amount
     label = _label(slot, rng)

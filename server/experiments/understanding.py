@@ -68,7 +68,7 @@ def woz_domain(data: Path) -> Domain:
 def goals(
     domain: Domain, understanding: Understanding, sentences: Sequence[Sentence]
 ) -> Iterator[dict[str, str]]:
-    """Yield the goal believed after each sentence, from the text and the agent's questions alone."""
+    """Yield the goal believed after each sentence, from its text and what was asked."""
     for sentence, dialogue in in_context(domain, sentences):
         dialogue.hear(understanding.hear(sentence.text, dialogue))
         yield _goal(dialogue)

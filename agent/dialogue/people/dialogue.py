@@ -18,7 +18,7 @@ from askless.agent.dialogue.people.wishes import wish_reader
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.matches import Matches
 from askless.agent.domain.slot import NAME
-from askless.agent.domain.wish import DONTCARE, Constraints, Filter
+from askless.agent.domain.wish import DONTCARE, Constraints
 
 _ASKED: Final = 0.3
 """A question is answered from this chance up, as a needless answer does no harm."""
@@ -41,7 +41,8 @@ class PeopleDialogue(Dialogue):
         """A wish just heard for something that the catalogue lacks or cannot be searched by."""
         self.changed: list[str] = []
         """The slots whose accepted wish the user's last turn changed."""
-        self.just_named = False
+        self.just_named: list[int] = []
+        """The rows that the user's last turn named."""
         self.just_proposed = False
         """Whether the agent's last turn put an item forward, as opposed to answering about one."""
         self.asked_slot: str | None = None
@@ -142,7 +143,7 @@ class PeopleDialogue(Dialogue):
             self._start_over()
         self.said = {act.intent: act for act in likely}
         self.checks = [act for act in likely if act.intent == "confirm"]
-        self.lacking, self.just_named = None, False
+        self.lacking, self.just_named = None, []
         for act in likely:
             if act.intent == "inform" and act.value is not None:
                 self._note_item(act, act.value)
@@ -163,7 +164,8 @@ class PeopleDialogue(Dialogue):
             self.passed |= self.domain.named(value).bits
             self.said["reqalts"] = act
         elif act.slot == NAME and (row := self._row_named(value)) is not None:
-            self.row, self.just_named = row, True
+            self.row = row
+            self.just_named.append(row)
         elif self.wishes.searchable(act.slot):
             if act.op == "=" and not self.wishes.knows(act.slot or "", value):
                 self.lacking = act
@@ -204,11 +206,6 @@ class PeopleDialogue(Dialogue):
 
     def _best(self, bits: int, count: int) -> list[int]:
         """Return the first rows in the user's order, or else in the catalogue's."""
-        for slot, wish in self.constraints:
-            # "Wifi and parking" is held as any of the two, so rows with both come first.
-            if isinstance(wish, Filter) and self.domain.columns[slot].parts and count == 1:
-                for value in wish.any_of:
-                    bits = bits & self.domain.rows_with(slot, value) or bits
         found = Matches(bits, self.domain.columns, ())
         if self.order is None:
             return [row for row, _ in zip(found, range(count), strict=False)]

@@ -37,6 +37,7 @@ def _plain(dialogue: "PeopleDialogue", acts: Acts) -> list[Act]:
     """Spell a hypothesis out, so that each act can be read without the others or the context."""
     bare: list[Act] = []
     items: list[Act] = []
+    has_item = dialogue.row is not None or any(act.slot == NAME for act in acts)
     for act in acts:
         intent, slot, value = act.intent, act.slot, act.value
         if act.domain not in (None, dialogue.domain.name):
@@ -45,7 +46,7 @@ def _plain(dialogue: "PeopleDialogue", acts: Acts) -> list[Act]:
             bare.append(Act(intent, slot, value))
         elif intent == "deny" and not any(other.slot == slot for other in items):
             items.append(Act("deny", slot, value))
-        elif intent == "confirm" and slot != NAME and dialogue.row is not None:
+        elif intent == "confirm" and slot != NAME and has_item:
             items.append(Act("confirm", slot, value, act.op))
         elif intent in _STATING or intent == "confirm":
             items.append(Act("inform", slot, value, act.op))
@@ -54,6 +55,15 @@ def _plain(dialogue: "PeopleDialogue", acts: Acts) -> list[Act]:
         else:
             items.append(Act(intent, slot, value, act.op))
     stated = {item.slot for item in items}
+    # Going on to other things after a check settles it whichever way was likelier.
+    checked = dialogue.last_acts[0].intent == "confirm"
+    goes_on = any(act.slot for act in bare + items) and None not in stated
+    if (
+        checked
+        and goes_on
+        and not any(act.intent in ("affirm", "negate", "restart") for act in bare)
+    ):
+        bare.append(Act("affirm" if dialogue.asked_slot in dialogue.accepted else "negate"))
     spelled: list[Act] = []
     for act in dict.fromkeys(bare + items):
         if act.intent in ("affirm", "negate") or (act.slot is None and act.value == DONTCARE):

@@ -14,7 +14,7 @@ Candidate: TypeAlias = tuple[str, str | None]
 _SURE: Final = 0.9
 _PLAUSIBLE: Final = 0.2
 _QUESTIONS_RUNNING: Final = 4
-_ASIDES: Final = frozenset({"options", "help", "repeat", "compare"})
+_ASIDES: Final = frozenset({"options", "help", "repeat", "compare", "book"})
 
 
 def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
@@ -29,14 +29,9 @@ def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
     if "restart" in said and not stated:
         return [("restart", None)]
     lacking = dialogue.lacking
-    refused = lacking is not None and (
-        lacking.slot == NAME or dialogue.wishes.searchable(lacking.slot)
-    )
-    if (
-        refused
-        or (lacking and not stated and not (questions and in_focus))
-        or not _ASIDES.isdisjoint(said)
-    ):
+    idle = not (stated or "ack" in said or (questions and in_focus))
+    refused = lacking and (idle or lacking.slot == NAME or dialogue.wishes.searchable(lacking.slot))
+    if refused or not _ASIDES.isdisjoint(said):
         return [("repeat", None)]
     if (dialogue.just_named or (in_focus and "reqmore" in said)) and "reqalts" not in said:
         return [("inform_byname", None)]
@@ -48,7 +43,8 @@ def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
     doubts = _doubts(dialogue)
     if another:
         return [("inform_alternatives", None), *doubts]
-    if not (stated or "reqalts" in said or (questions and dialogue.constraints)):
+    answerable = evidence.requested and dialogue.constraints and dialogue.matches().count
+    if not (stated or "reqalts" in said or answerable):
         pleased = "thankyou" in said or "ack" in said
         if pleased and in_focus and not dialogue.said_twice(more(dialogue)):
             return [("reqmore", None)]

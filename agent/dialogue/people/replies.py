@@ -34,9 +34,9 @@ def realise(dialogue: "PeopleDialogue", action: Action) -> Acts:
         if row is None:
             return _nothing(dialogue)
         return _facts(dialogue, row, _introduction(dialogue), dialogue.questions())
-    if kind == "repeat":
+    if kind in ("repeat", "restart"):
         return _prompt(dialogue)
-    return (Act("hello" if kind == "restart" else kind, domain=domain),)
+    return (Act(kind, domain=domain),)
 
 
 def _introduction(dialogue: "PeopleDialogue") -> list[str]:
@@ -86,17 +86,15 @@ def _prompt(dialogue: "PeopleDialogue") -> Acts:
     hello = (Act("hello", domain=domain.name),)
     topic = said.get("options") or dialogue.lacking
     prompts: list[Acts] = []
-    if "repeat" in said:
+    if "repeat" in said and "restart" not in said:
         prompts.append(dialogue.last_acts)
     if topic is not None and topic.slot is not None and dialogue.wishes.searchable(topic.slot):
         prompts.append(ask(dialogue, topic.slot))
-    if topic is None or topic.slot != NAME:
+    if "restart" not in said and (topic is None or topic.slot != NAME):
         if dialogue.asked_slot is not None and dialogue.asked_slot not in dialogue.changed:
             prompts.append(dialogue.last_acts)
-        if (
-            (dialogue.row_fits()
-            and not dialogue.just_found_nothing)
-            or (dialogue.row is not None and dialogue.just_offered)
+        if (dialogue.row_fits() and not dialogue.just_found_nothing) or (
+            dialogue.row is not None and dialogue.just_offered
         ):
             prompts.append(more(dialogue))
     prompts.append(hello)

@@ -15,6 +15,7 @@ class WishReader:
     def __init__(self, domain: Domain) -> None:
         self._values: dict[str, dict[str, str]] = {}
         self._amounts: dict[str, dict[str, float]] = {}
+        self._several = {slot for slot in domain.searchable if domain.columns[slot].parts}
         for slot in domain.searchable:
             column = domain.columns[slot]
             if column.numbers is None:
@@ -50,25 +51,23 @@ class WishReader:
         if slot in self._amounts:
             return self._range(slot, items, before)
         known = self._values[slot]
-        wanted: dict[str, None] = {}
-        unwanted: dict[str, None] = {}
+        given: dict[str, dict[str, None]] = {"=": {}, "!=": {}, ">=": {}, "<=": {}}
         for item in items:
-            value = known.get((item.value or "").casefold())
-            if value is not None and item.op in ("=", "!="):
-                (wanted if item.op == "=" else unwanted)[value] = None
-        if not wanted:
-            if not unwanted:
-                return None
-            if isinstance(before, Filter):
-                narrows = not unwanted.keys().isdisjoint(before.any_of)
-                wanted = dict.fromkeys(before.any_of if narrows else ())
-                unwanted = dict.fromkeys(before.none_of) | unwanted
-        left = tuple(value for value in wanted if value not in unwanted)
-        if left:
+            if (value := known.get((item.value or "").casefold())) is not None:
+                given[item.op][value] = None
+        wanted, unwanted = given["="], given["!="]
+        if slot in self._several and (given[">="] or (wanted and unwanted)):
+            return Filter(tuple(wanted), tuple(unwanted), all_of=tuple(given[">="]))
+        if not wanted and not unwanted:
+            return None
+        if not wanted and isinstance(before, Filter):
+            narrows = not unwanted.keys().isdisjoint(before.any_of)
+            wanted = dict.fromkeys(before.any_of if narrows else ())
+            unwanted = dict.fromkeys(before.none_of) | unwanted
+        if left := tuple(value for value in wanted if value not in unwanted):
             return left[0] if len(left) == 1 else Filter(any_of=left)
-        others = [value for value in known.values() if value not in unwanted]
-        if len(known) == 2 and len(others) == 1 and others[0] in ("yes", "no"):
-            return others[0]
+        if len(unwanted) == 1 and known.keys() == {"yes", "no"}:
+            return next(value for value in known.values() if value not in unwanted)
         return Filter(none_of=tuple(unwanted))
 
     def _range(self, slot: str, items: Sequence[Act], before: Wish | None) -> Filter | None:
