@@ -32,13 +32,17 @@ def read_amounts(reading: Reading) -> None:
             reading.beside(at, 1) if mark.cue == "multiplier" or mark.text == "one" else None
         )
         if mark.text == "one" and (
-            len(reading.words) < 3 or (following and _counts(reading, following))
+            _only_one(reading) or (following and _counts(reading, following))
         ):
             mark.amount = 1.0
         elif mark.cue == "multiplier" and not mark.used and reading.word_before(mark) == "a":
             mark.amount = ENGLISH.multipliers.get(mark.text)
         if mark.amount is not None and not mark.used:
             _Amount(reading, at).read()
+
+
+def _only_one(reading: Reading) -> bool:
+    return bool(reading.asked) and set(reading.words) <= {"one", "just", "only", "please"}
 
 
 def _counts(reading: Reading, mark: Mark) -> bool:

@@ -92,10 +92,12 @@ class Describer:
                 notes.append(f"{capitalised(words.label)} for {name}: {cell}")
             elif statement := words.statement(cell):
                 said.append(statement)
+            elif words.before and not _distance(words):
+                said.append(f"is {self.items([(slot, cell)])}")
             else:
                 labelled.append((words, cell if words.before else words.value(cell)))
         if said:
-            told.append(f"{'It' if again or told else name} {joined(said)}")
+            told.append(f"{'It' if again or told else name} {joined(_merged(said))}")
         for at in range(0, len(labelled), 2):
             clauses: list[str] = []
             for words, value in labelled[at : at + 2]:
@@ -139,6 +141,15 @@ class Describer:
             return ""
         low, high = map(words.amount, ends)
         return low if low == high else f"from {low} to {high}"
+
+
+def _merged(statements: list[str]) -> list[str]:
+    """Say "has" and "doesn't have" once each."""
+    for verb, conjunction in (("has ", "and"), ("doesn't have ", "or")):
+        things = [one.removeprefix(verb) for one in statements if one.startswith(verb)]
+        statements = [one for one in statements if not one.startswith(verb)]
+        statements += [verb + joined(things, conjunction)] if things else []
+    return statements
 
 
 def _singular(plural: str) -> str:

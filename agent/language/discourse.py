@@ -127,7 +127,7 @@ def _courtesy(
         return "request"
     if (
         "noun" in cues
-        or cues.keys() >= {"want", "seek"}
+        or ("seek" in cues and cues.keys() & {"want", "choose"})
         or (not strange and cues.keys() & {"want", "seek", "dismiss", "similar"})
     ):
         return (
@@ -157,7 +157,7 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
     elif wants_more and not reading.named:
         if "bye" not in cues and strange < 2 and not cues.keys() >= {"not", "thanks"}:
             _another(reading, cues)
-    elif "choose" in cues and (not firsts or reading.asked):
+    elif "choose" in cues and (reading.asked or not (firsts or cues.keys() & {"noun", "seek"})):
         if reading.asked and not reading.gives(reading.asked[0]):
             reading.guess("inform", None, DONTCARE)
         reading.guess(

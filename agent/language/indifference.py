@@ -19,8 +19,14 @@ def read_indifference(reading: Reading) -> None:
             _read_phrase(reading, at)
         elif mark.cue == "any":
             _read_any(reading, at)
-        elif mark.cue == "anywhere" and reading.beside(at, 1, ("ok", "can", "thanks")) is None:
+        elif mark.cue == "anywhere" and _means_any_place(reading, at):
             _dont_care(reading, mark, [reading.lexicon.place] if reading.lexicon.place else [])
+
+
+def _means_any_place(reading: Reading, at: int) -> bool:
+    """Tell "anywhere is fine" and "anywhere in town" from "is there anywhere cheap?"."""
+    in_town = reading.words[reading.marks[at].end :][:1] == ["in"]
+    return in_town or reading.beside(at, 1, ("ok", "can", "thanks")) is None
 
 
 def _read_phrase(reading: Reading, at: int) -> None:

@@ -30,6 +30,7 @@ def _read_run(reading: Reading, at: int) -> bool:
     before = reading.beside(at, -1, ("any", "seek", "with"))
     rest = [other for other in reading.marks if other not in run]
     wanted = before is not None and before.cue in ("want", "options", "noun", "correction")
+    wanted = wanted or reading.word_before(run[0]) in ("something", "somewhere", "anything")
     spare = len(reading.words) - len(run)
     bare = spare <= (2 if reading.asked else 0) and all(m.cue in ("ok", "no", "any") for m in rest)
 

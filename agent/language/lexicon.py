@@ -212,6 +212,8 @@ class Lexicon:
                 entry = self.entry(word, own=word in word_counts())
                 if entry.degree is None or entry.degree.slot is None:
                     entry.degree = degree
+        if measure.scale is ENGLISH.scales["price"]:
+            self.entry("too much", own=False).degree = Degree(slot.name, -1, "comparative")
         if measure.scale is ENGLISH.scales["price"] and not slot.unit:
             for currency in CURRENCIES:
                 for unit, factor in _units(replace(slot, unit=currency), ()):

@@ -80,6 +80,8 @@ class Marker:
         start = turns = 0
         while start < len(words):
             entry, end = self._phrase(words, places, start)
+            if entry is _UNKNOWN:
+                entry = self._lexicon.entries.get(self._speller.base(words[start]), entry)
             names: Sequence[str] = ()
             if words[start] in self._names.words:
                 named = self._names.at(words, start)
@@ -169,6 +171,15 @@ def _settled(marks: list[Mark], words: list[str]) -> list[Mark]:
         # In "type of frame" the column is the frame, even if another is called type.
         if before.cue == "kind" and mark.entry.slots and words[before.end] == "of":
             before.entry = _FILLER
+    for opening, label, but, value in zip(marks, marks[1:], marks[2:], marks[3:], strict=False):
+        # "Any brand but Orbiq" excludes it; "any brand, but red" does not.
+        of_label = any(sense.slot in label.entry.slots for sense in value.entry.senses)
+        if (
+            opening.cue == "any"
+            and but.text == "but"
+            and (of_label or label.cue in ("noun", "kind"))
+        ):
+            but.cue = "not"
     for mark in marks:
         if mark.cue == "kind" and mark.entry.slots:
             mark.cue = ""

@@ -16,9 +16,19 @@ _ON_TOPIC: Final = frozenset(
 
 def doubt_if_off_topic(reading: Reading) -> None:
     """Drop or doubt a value that turns up amid talk of other things: "who won at West Ham?"."""
-    marks = reading.marks
+    sentences = {mark.sentence for mark in reading.marks if mark.used}
+    marks = [mark for mark in reading.marks if mark.sentence in sentences]
+    labelled = any(mark.used and mark.entry.slots for mark in marks) and any(
+        mark.used and mark.entry.senses for mark in marks
+    )
     strange = sum(mark.unknown() and not mark.used for mark in marks)
-    if not strange or reading.named or reading.cues & _ON_TOPIC:
+    if (
+        not strange
+        or labelled
+        or "please" in reading.words
+        or reading.named
+        or reading.cues & _ON_TOPIC
+    ):
         return
     surplus = strange - sum(mark.used for mark in marks)
     compound = any(

@@ -17,9 +17,9 @@ def in_context(
     for sentence in sentences:
         if sentence.opens:
             dialogue = PeopleDialogue(domain)
-        # A corpus's agent may ask several things at once, and ours only one kind of thing.
+        # A corpus's agent may both ask and propose; a bare answer is then to its question.
         asked = [act for act in sentence.asked if act.slot in domain.searchable]
-        asked = [act for act in asked if act.intent == "request"] or asked
+        asked.sort(key=lambda act: act.intent != "request")
         if asked or not sentence.opens:
             dialogue.record(Turn(dialogue.heard, (), tuple(asked) or (Act("hello"),)))
         yield sentence, dialogue

@@ -32,6 +32,10 @@ class Speller:
             self._by_start.setdefault(word[: self._start], []).append(word)
         self.read = lru_cache(maxsize=2**14)(self._read)
 
+    def base(self, word: str) -> str:
+        """Return the catalogue's word that this is a form of, as "priced" is of "price"."""
+        return self._roots.get(_root(word), word)
+
     def _read(self, token: str) -> tuple[str, float]:
         """Return the stem that a token stands for, and the chance that it does."""
         word = stem(token)
@@ -59,7 +63,7 @@ class Speller:
             if len(known) > len(token) or len(token) > 3
         )
         if not near:
-            return self._roots.get(_root(word), word), 0.9
+            return self.base(word), 0.9
         distance, _, first_differs, _, known = near[0]
         chance = 0.97 if distance == 1 and len(known) > 4 else 0.9
         rivals = {other[-1] for other in near if other[:2] == (distance, False)}

@@ -52,13 +52,14 @@ class Person:
         self._unanswered = list(self.goal.questions)
         self._misled = False
         self._thanked = False
-        self._last: Acts = ()
+        self.meant: Acts = ()
+        """The acts of the last turn, before any noise or typing."""
 
     def reply(self, system: Acts) -> Heard | str | None:
         acts = self._react(system)
         if self._patience <= 0 and not self._content():
             acts = (Act("bye"),)
-        self._last = acts
+        self.meant = acts
         if acts[-1].intent == "bye":
             self.done = True
             if self._rng.random() < _LEAVES_SILENTLY:
@@ -79,7 +80,7 @@ class Person:
 
     def _react(self, system: Acts) -> Acts:
         opening = system[0]
-        if not self._last:
+        if not self.meant:
             return (Act("hello"),) if self._rng.random() < _GREETS else self._state_wishes()
         if opening.intent == "inform":
             nothing = opening.value == NO_NAME
@@ -87,10 +88,10 @@ class Person:
         if self._row is not None:
             self._patience -= not self._thanked
             return self._go_on()
-        if self._last[0].intent != "null" and self._rng.random() < _STRAYS:
+        if self.meant[0].intent != "null" and self._rng.random() < _STRAYS:
             return (Act("null"),)
         if opening.slot is None:
-            self._patience -= self._last[0].intent not in ("hello", "null")
+            self._patience -= self.meant[0].intent not in ("hello", "null")
             self._wake_if_unstocked()
             return self._state_wishes()
         if opening.intent == "confirm":

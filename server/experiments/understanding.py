@@ -75,9 +75,9 @@ def goals(
 
 
 def _goal(dialogue: PeopleDialogue) -> dict[str, str]:
-    """Give each slot one value, as the corpus does: the first of several, and none for "not"."""
+    """Give each slot one value, as the corpus does: the last of several, and none for "not"."""
     return {
-        slot: wish.any_of[0] if isinstance(wish, Filter) else wish
+        slot: wish.any_of[-1] if isinstance(wish, Filter) else wish
         for slot, wish in dialogue.accepted.items()
         if not isinstance(wish, Filter) or wish.any_of
     }
