@@ -1,0 +1,1 @@
+"""A probit Gaussian process classifier, by expectation propagation."""

@@ -1,0 +1,1 @@
+"""From an episode to numbers that name no slot or value."""

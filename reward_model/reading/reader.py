@@ -1,0 +1,106 @@
+"""Turns a dialogue into the point that the success estimators work on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final, Self
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from scipy.special import expit, ndtri
+from torch import Tensor, nn
+
+from askless.agent.dialogue.episode import Ending, Episode
+from askless.agent.tensors import Tensors, seeded
+from askless.reward_model.reading.networks import (
+    EMBEDDING,
+    Autoencoder,
+    SuccessRnn,
+    batches,
+    train,
+)
+from askless.reward_model.reading.statistics import NAMES, statistics
+from askless.reward_model.reading.turns import Rows, turn_rows
+
+WEIGHTS: Final = Path(__file__).with_name("pretrained.safetensors")
+
+GUESS: Final = 0
+"""A point's first column: Φ⁻¹ of the chance of success that simulation gives it."""
+TIME: Final = 1
+"""Left at zero for the estimator to fill."""
+STATISTICS: Final = slice(2, 2 + len(NAMES))
+EMBEDDED: Final = slice(STATISTICS.stop, STATISTICS.stop + EMBEDDING)
+WIDTH: Final = EMBEDDED.stop
+
+_SUREST_LOGIT: Final = 7.0
+
+
+class Reader(nn.Module):
+    """Statistics are centred. So is the embedding, which is scaled to a mean square norm of 1."""
+
+    usual_statistics: Tensor
+    usual_embedding: Tensor
+    spread: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.autoencoder, self.rnn = Autoencoder(), SuccessRnn()
+        self.register_buffer("usual_statistics", torch.zeros(len(NAMES)))
+        self.register_buffer("usual_embedding", torch.zeros(EMBEDDING))
+        self.register_buffer("spread", torch.tensor(1.0))
+
+    @classmethod
+    def restored(cls, tensors: Tensors) -> Self:
+        with seeded(0):
+            reader = cls()
+        reader.load_state_dict(tensors)
+        return reader
+
+    @classmethod
+    def pretrained(cls) -> Self:
+        return cls.restored(load_file(WEIGHTS))
+
+    @torch.inference_mode()
+    def points(self, dialogues: Sequence[Rows], endings: Sequence[Ending]) -> Rows:
+        """Return [dialogues, WIDTH]."""
+        points = np.zeros((len(dialogues), WIDTH), dtype=np.float32)
+        points[:, STATISTICS] = list(map(statistics, dialogues, endings))
+        points[:, STATISTICS] -= self.usual_statistics.numpy()
+        lengths = np.array([len(rows) for rows in dialogues])
+        for length in set(lengths.tolist()):
+            places = np.flatnonzero(lengths == length)
+            turns = torch.from_numpy(np.array([dialogues[at] for at in places]))
+            logits = self.rnn.forward(turns, torch.from_numpy(points[places, STATISTICS]))
+            points[places, GUESS] = ndtri(expit(logits.numpy().clip(-_SUREST_LOGIT, _SUREST_LOGIT)))
+            embedded = self.autoencoder.embed(turns) - self.usual_embedding
+            points[places, EMBEDDED] = (embedded / self.spread).numpy()
+        return points
+
+    def read(self, episodes: Sequence[Episode]) -> Rows:
+        return self.points(list(map(turn_rows, episodes)), [each.ending for each in episodes])
+
+    def learn_embedding(self, dialogues: Sequence[Rows], steps: int) -> None:
+        coder = self.autoencoder
+        train(coder, dialogues, lambda _, turns: coder.loss(turns), steps=steps, rate=1e-2)
+        with torch.no_grad():
+            embedded = torch.cat([coder.embed(turns) for _, turns in batches(dialogues)])
+            self.usual_embedding = embedded.mean(0)
+            self.spread = embedded.var(0, correction=0).sum().sqrt().clamp(min=0.1)
+
+    def learn_success(
+        self,
+        dialogues: Sequence[Rows],
+        endings: Sequence[Ending],
+        successes: Sequence[bool],
+        steps: int,
+    ) -> None:
+        counted = torch.from_numpy(np.array(list(map(statistics, dialogues, endings))))
+        self.usual_statistics = counted.mean(0)
+        counted -= self.usual_statistics
+        targets = torch.tensor(successes, dtype=torch.float32)
+
+        def loss(places: Tensor, turns: Tensor) -> Tensor:
+            logits = self.rnn.forward(turns, counted[places])
+            return nn.functional.binary_cross_entropy_with_logits(logits, targets[places])
+
+        train(self.rnn, dialogues, loss, steps=steps, rate=5e-3, decay=0.1)

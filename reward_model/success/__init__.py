@@ -1,0 +1,1 @@
+"""Where success comes from: our estimator, the published one, and the baselines."""

@@ -1,0 +1,94 @@
+"""What all success estimators share, and the two that learn nothing."""
+
+from collections.abc import Sequence
+
+import torch
+from msgspec import Struct
+from torch import Tensor
+
+from askless.agent.dialogue.episode import Label
+from askless.agent.tensors import Tensors, nest, unnest
+from askless.reward_model.packing import pack, unpack
+from askless.reward_model.reading.turns import Rows
+from askless.reward_model.success.asking import Everyone, Nobody
+from askless.reward_model.success.ledger import Ledger, Rating, column
+from askless.reward_model.success.opinion import Opinion, guesses
+from askless.reward_model.success.raters import USUAL_FLIP
+
+
+class Progress(Struct):
+    """Counts of people's dialogues, of questions put and of labels taken in, and when it last fitted."""
+
+    dialogues: int = 0
+    questions: int = 0
+    labels: int = 0
+    fitted_at: int = 0
+    tuned_at: int = 0
+    flip: float = USUAL_FLIP
+    jumped: float = 0.0
+    surprise: float = 0.0
+
+
+class Estimator:
+    """The off-line RNN: it goes by simulation and asks nobody. Subclasses learn from labels."""
+
+    def __init__(self) -> None:
+        self.ledger = Ledger()
+        self.progress = Progress()
+        self.opinion = Opinion(Nobody())
+
+    def add_label(self, label: Label, point: Rows) -> None:
+        guess = guesses(torch.from_numpy(point)[None]).item()
+        self.ledger.add(Rating(label, self.progress.dialogues, guess), point)
+
+    def fit(self) -> bool:
+        """Take in the ledger's changes, and say whether scores may have changed."""
+        self.ledger.trim()
+        ratings = self.ledger.counted()
+        if fresh := [rating for rating in ratings if rating.forecast is None]:
+            forecasts = self.opinion.chances(self.ledger.points(fresh)).tolist()
+            for rating, forecast in zip(fresh, forecasts, strict=True):
+                rating.forecast = rating.held_out = forecast
+        self.progress.labels += len(fresh)
+        revised, self.ledger.revised = self.ledger.revised, False
+        self._learn(ratings, fresh, revised)
+        return revised or bool(fresh)
+
+    def scores(self, dialogues: Sequence[str], points: Tensor) -> Tensor:
+        """Return the success, from 0 to 1, with which each dialogue is rewarded."""
+        return self.opinion.chances(points)
+
+    def approval(self, points: Tensor) -> Tensor:
+        """Return the share of a simulated user's success that people would agree with."""
+        return torch.ones(len(points), dtype=torch.float64)
+
+    def export(self) -> Tensors:
+        own = {"progress": pack(self.progress)}
+        return nest({"ledger": self.ledger.export(), "opinion": self.opinion.export(), "own": own})
+
+    def restore(self, tensors: Tensors) -> None:
+        parts = unnest(tensors)
+        self.ledger.restore(parts["ledger"])
+        self.opinion = Opinion.restored(parts["opinion"])
+        self.progress = unpack(parts["own"]["progress"], Progress)
+
+    def _learn(self, ratings: list[Rating], fresh: list[Rating], revised: bool) -> None:
+        """`fresh` are the new ones among `ratings`; `revised` says that old ones have changed."""
+
+    def _as_rated(self, dialogues: Sequence[str], otherwise: Tensor) -> Tensor:
+        """Return each dialogue's rating, taken at its word, if it has one."""
+        pairs = zip(map(self.ledger.get, dialogues), otherwise.tolist(), strict=True)
+        return column(rating.label.success if rating else other for rating, other in pairs)
+
+
+class AskEveryone(Estimator):
+    """Trusts every rating. A dialogue that has none gets the mean of the others."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.opinion = Opinion(Everyone())
+
+    def scores(self, dialogues: Sequence[str], points: Tensor) -> Tensor:
+        verdicts = [rating.label.success for rating in self.ledger.counted()]
+        usual = (sum(verdicts) + 1) / (len(verdicts) + 2)
+        return self._as_rated(dialogues, torch.full((len(dialogues),), usual))

@@ -1,0 +1,98 @@
+"""The priors over latent success: ours and the published one. Only this file imports gpytorch."""
+
+import math
+from typing import Final
+
+import torch
+from gpytorch.constraints import Positive
+from gpytorch.kernels import RBFKernel
+from torch import Tensor, nn
+
+from askless.reward_model.gp.process import Process
+from askless.reward_model.reading.reader import EMBEDDED, GUESS, STATISTICS, TIME
+
+_STRETCH = 1.4
+_SUREST = 3.0
+_INFORMED = (0.3, 0.3, 0.3, 0.03, 0.08)
+_UNINFORMED = (1.0, 4.0, 2.0, 0.03, 0.5)
+_SPREAD = 1.0
+_LINEAR_SPREAD = 2.0
+_LENGTHS = (2.0, 0.8)
+
+
+def _rbf(length: float) -> RBFKernel:
+    kernel = RBFKernel(lengthscale_constraint=Positive(torch.exp, torch.log)).double()
+    kernel.lengthscale = length
+    return kernel
+
+
+class SuccessProcess(Process):
+    """k = (constant + RBF(statistics) + RBF(embedding) + linear) · exp(−|t − t'|).
+
+    The linear part has one variance for each statistic, under a wide prior, so that a taste which
+    hangs on one of them is picked out from few labels. If `informed`, the mean is the guess from
+    simulation, whose scale is uncertain too.
+    """
+
+    usual: Tensor
+
+    def __init__(self, informed: bool) -> None:
+        super().__init__()
+        self._informed = informed
+        self.statistics = _rbf(_LENGTHS[0]).requires_grad_(False)
+        self.embedding = _rbf(_LENGTHS[1]).requires_grad_(False)
+        *parts, linear = _INFORMED if informed else _UNINFORMED
+        variances = [*parts, *[linear] * (STATISTICS.stop - STATISTICS.start)]
+        self.register_buffer("usual", torch.tensor(variances, dtype=torch.float64).log())
+        self.log_variances = nn.Parameter(self.usual.clone())
+
+    def mean(self, points: Tensor) -> Tensor:
+        return (_STRETCH * self._informed * points[:, GUESS]).clamp(-_SUREST, _SUREST)
+
+    def covariance(self, left: Tensor, right: Tensor) -> Tensor:
+        scales = self.log_variances.exp()
+        likeness: Tensor = (
+            scales[0]
+            + scales[1] * self.statistics.forward(left[:, STATISTICS], right[:, STATISTICS])
+            + scales[2] * self.embedding.forward(left[:, EMBEDDED], right[:, EMBEDDED])
+            + (self._linear(left) * scales[3:]) @ self._linear(right).T
+        )
+        return likeness * (-(left[:, TIME, None] - right[:, TIME]).abs()).exp()
+
+    def variance(self, points: Tensor) -> Tensor:
+        scales = self.log_variances.exp()
+        return scales[:3].sum() + self._linear(points).square() @ scales[3:]
+
+    def log_prior(self) -> Tensor:
+        moved = (self.log_variances - self.usual).square()
+        return -(moved[:4].sum() / _SPREAD**2 + moved[4:].sum() / _LINEAR_SPREAD**2) / 2
+
+    def _linear(self, points: Tensor) -> Tensor:
+        return torch.cat([self.mean(points)[:, None], points[:, STATISTICS]], 1)
+
+
+class PublishedProcess(Process):
+    """Su et al. (2016): zero mean, k = p²·exp(−‖d − d'‖² / 2l²) + σ²·[same point]."""
+
+    _WIDE: Final = 3.0
+    """The paper has no prior on p, l and σ. A wide one keeps them finite with one class of label."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.embedding = _rbf(1.0)
+        self.log_signal = nn.Parameter(torch.tensor(math.log(4), dtype=torch.float64))
+        self.log_noise = nn.Parameter(torch.tensor(math.log(0.1), dtype=torch.float64))
+
+    def mean(self, points: Tensor) -> Tensor:
+        return points.new_zeros(len(points))
+
+    def covariance(self, left: Tensor, right: Tensor) -> Tensor:
+        likeness: Tensor = self.embedding.forward(left[:, EMBEDDED], right[:, EMBEDDED])
+        return self.log_signal.exp() * likeness
+
+    def variance(self, points: Tensor) -> Tensor:
+        return (self.log_signal.exp() + self.log_noise.exp()).expand(len(points))
+
+    def log_prior(self) -> Tensor:
+        logs = torch.cat([parameter.flatten() for parameter in self.parameters()])
+        return -(logs / self._WIDE).square().sum() / 2
