@@ -109,7 +109,8 @@ def measure(source: str, dialogues: int, seed: int) -> list[tuple[float, bool]]:
     low, high = binomtest(successes, dialogues).proportion_ci()
     print(
         f"{domain.name:12} {domain.size:7} rows  success {successes / dialogues:.1%} "
-        f"({low:.1%} to {high:.1%})  ready {ready:.1f} s  understanding {np.mean(hearing) * 1e3:.3f} ms "
+        f"({low:.1%} to {high:.1%})  ready {ready:.1f} s  "
+        f"understanding {np.mean(hearing) * 1e3:.3f} ms "
         f"(keywords {np.mean(keywords) * 1e3:.2f})  turn {np.mean(turns) * 1e3:.2f} ms "
         f"(99th percentile {np.quantile(turns, 0.99) * 1e3:.2f})"
     )

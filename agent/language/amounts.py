@@ -22,6 +22,7 @@ _BEFORE: Final = {
 }
 _AFTER: Final = {"or_less": "<=", "or_more": ">=", "around": "~"}
 _FLIPPED: Final = {"<=": ">=", ">=": "<="}
+_DATING: Final = ("newer", "later", "earlier", "onwards", "before", "after", "since")
 _ROUGHLY: Final = 0.15
 _FEW_AMOUNTS: Final = 15
 
@@ -67,7 +68,7 @@ class _Amount:
     def read(self) -> None:
         self._look_back()
         self._look_ahead()
-        self._widen_decade()
+        self._look_for_years()
         choice, price = self._slot(), self.reading.lexicon.price
         if choice is None:
             if price in self.units:
@@ -99,6 +100,8 @@ class _Amount:
                 self.units = mark.entry.units or {reading.lexicon.price or "": 1.0}
             elif mark.cue in _BEFORE and not self.bound:
                 self.bound, self.strict = _BEFORE[mark.cue], mark.cue in ("below", "above")
+            elif mark.cue in _AFTER and mark.text.startswith(("and ", "or ")) and not self.bound:
+                self.bound = _AFTER[mark.cue]
             elif mark.text == "after" and not self.bound:
                 self.bound, self.strict = ">=", True
             elif degree and degree.grade == "comparative" and not self.bound:
@@ -151,18 +154,22 @@ class _Amount:
                 break
             self.taken.append(mark)
 
-    def _widen_decade(self) -> None:
-        """Read "the 90s" and "the 1990s" as ten years."""
+    def _look_for_years(self) -> None:
+        """Recognise a year by its size, and read "the 90s" and "the 1990s" as ten of them."""
         reading, start = self.reading, self.figures[0]
+        measures = reading.lexicon.measures
         years = [
-            slot
-            for slot, measure in reading.lexicon.measures.items()
-            if measure.scale is ENGLISH.scales["year"]
+            slot for slot, measure in measures.items() if measure.scale is ENGLISH.scales["year"]
         ]
-        if years and reading.words[self.mark.end : self.mark.end + 1] == ["s"] and start % 10 == 0:
+        if not years or self.units or self.labels:
+            return
+        if reading.words[self.mark.end : self.mark.end + 1] == ["s"] and start % 10 == 0:
             start += 0 if start >= 100 else 1900 if start > 20 else 2000
             self.figures, self.labels = [start, start + 9], years
             self.taken += list(reading.along(self.at, 1))[:1]
+        elif measures[years[0]].plausible(start) and self.mark.text.isdigit():
+            dated = any(mark.text.endswith(_DATING) for mark in self.taken)
+            self.labels = years if start % 50 or dated else []
 
     def _end(self) -> int:
         return max(mark.end for mark in self.taken)
@@ -221,7 +228,9 @@ class _Amount:
         if len(figures) > 1:
             return [(">=", min(figures)), ("<=", max(figures))]
         amount, amounts = figures[0], measure.amounts
-        bound = self.bound or (measure.scale.bare if measure.scale else "=")
+        # "For 4 people" is a minimum, but "4 seats" and "4 stars" are exact.
+        exact = measure.counts and self.labels and amount in amounts
+        bound = self.bound or ("=" if exact or not measure.scale else measure.scale.bare)
         if bound == "=" and not self.bound and amount not in amounts:
             # "13 inch" covers 13.3 inches.
             within = amounts[np.floor(amounts) == amount]

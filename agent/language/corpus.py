@@ -50,29 +50,44 @@ class _UnifiedAct(Struct):
     value: str | None = None
 
 
-class _UnifiedTurn(Struct):
+class UnifiedTurn(Struct):
     speaker: str
     utterance: str
     dialogue_acts: dict[str, list[_UnifiedAct]]
     state: dict[str, dict[str, str]] = {}
 
+    def acts(self) -> Acts:
+        return tuple(
+            Act(act.intent, act.slot or None, act.value or None)
+            for group in self.dialogue_acts.values()
+            for act in group
+        )
 
-class _UnifiedDialogue(Struct):
+
+class UnifiedDialogue(Struct):
     data_split: str
-    turns: list[_UnifiedTurn]
+    turns: list[UnifiedTurn]
 
 
 def read_sentences(path: Path) -> list[Sentence]:
-    """Read the training split of a corpus in WOZ 2.0's layout or ConvLab's unified format.
+    """Read the training split of a corpus in WOZ 2.0's layout or ConvLab's unified format."""
+    file = corpus_file(path)
+    if not is_unified(file):
+        return read_woz(file)
+    return [sentence for dialogue in read_unified(file) for sentence in _sentences(dialogue)]
 
-    `path` is the corpus's folder, one WOZ file, or the unified `data.zip` or `dialogues.json`.
-    """
+
+def corpus_file(path: Path) -> Path:
+    """Return the file to read, given it or the corpus's folder."""
     names = (WOZ_FILE.format("train"), _UNIFIED, "dialogues.json", "data.zip")
     file = next((path / name for name in names if (path / name).is_file()), path)
     if not file.is_file():
         raise InputError(f"{path} is not a corpus, nor a folder with one of {', '.join(names)}")
-    unified = file.suffix == ".zip" or file.name == "dialogues.json"
-    return _read_unified(file) if unified else read_woz(file)
+    return file
+
+
+def is_unified(file: Path) -> bool:
+    return file.suffix == ".zip" or file.name == "dialogues.json"
 
 
 def read_woz(file: Path) -> list[Sentence]:
@@ -104,22 +119,21 @@ def read_woz(file: Path) -> list[Sentence]:
     ]
 
 
-def _read_unified(file: Path) -> list[Sentence]:
-    sentences = []
-    for dialogue in decode(file, list[_UnifiedDialogue], "corpus in ConvLab's unified format"):
-        asked: Acts = ()
-        opens = True
-        for turn in dialogue.turns if dialogue.data_split == "train" else ():
-            acts = tuple(
-                Act(act.intent, act.slot or None, act.value or None)
-                for group in turn.dialogue_acts.values()
-                for act in group
-            )
-            if turn.speaker == "user":
-                state = {s: v for slots in turn.state.values() for s, v in slots.items() if v}
-                sentences.append(Sentence(turn.utterance, acts, asked, state, opens))
-                opens = False
-            asked = tuple(act for act in acts if act.intent in ("request", "confirm"))
+def read_unified(file: Path) -> list[UnifiedDialogue]:
+    """Return the dialogues of the training split."""
+    dialogues = decode(file, list[UnifiedDialogue], "corpus in ConvLab's unified format")
+    return [dialogue for dialogue in dialogues if dialogue.data_split == "train"]
+
+
+def _sentences(dialogue: UnifiedDialogue) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    asked: Acts = ()
+    for turn in dialogue.turns:
+        acts = turn.acts()
+        if turn.speaker == "user":
+            state = {s: v for slots in turn.state.values() for s, v in slots.items() if v}
+            sentences.append(Sentence(turn.utterance, acts, asked, state, opens=not sentences))
+        asked = tuple(act for act in acts if act.intent in ("request", "confirm"))
     return sentences
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.dialogue.state import plain
+from askless.agent.language.lexicon import EXACT
 from askless.agent.language.marks import Mark
 from askless.agent.language.measures import Degree, Grade, Measure
 from askless.agent.language.reading import Guess, Reading
@@ -52,10 +53,14 @@ def _read_degree(reading: Reading, at: int, degree: Degree) -> None:
         taken.append(before)
     everyday = mark.entry.filler and label is None and not (negated or reading.seeks(mark))
     if grade == "plain" and (
-        everyday or any(s.slot == slot and not s.weak for s in mark.entry.senses)
+        everyday or any(s.slot == slot and (label or not s.weak) for s in mark.entry.senses)
     ):
         return
-    if grade == "plain" and label is None and mark.entry.senses and not mark.entry.senses[0].weak:
+    if (
+        grade == "plain"
+        and label is None
+        and any(not s.weak or s.chance == EXACT for s in mark.entry.senses)
+    ):
         return
     if measure.amounts.size:
         acts = _on_amounts(reading, measure, Degree(slot, direction, grade), negated)

@@ -20,7 +20,7 @@ from askless.agent.language.grammar import (
     sentence,
     with_article,
 )
-from askless.agent.language.phrasing import NumberPhrasing, Phrasing, phrasing
+from askless.agent.language.phrasing import BRANDS, NumberPhrasing, Phrasing, phrasing
 
 _PLURAL_VERBS: Final = {"is": "are", "isn't": "aren't", "doesn't": "don't", "has": "have"}
 _VAGUE_NOUNS: Final = (
@@ -159,9 +159,12 @@ def _singular(plural: str) -> str:
 
 def _distance(words: Phrasing) -> int:
     """Order modifiers as English does: the kind next to the noun, the price furthest from it."""
-    if words.label.casefold().endswith(_KIND_LABELS):
+    label = words.label.casefold()
+    if label.endswith(_KIND_LABELS):
         return 0
-    return 3 if words.scale is ENGLISH.scales["price"] else 2 if words.slot.kind == "flag" else 1
+    if BRANDS.search(label):
+        return 1
+    return 4 if words.scale is ENGLISH.scales["price"] else 3 if words.slot.kind == "flag" else 2
 
 
 def _chained(phrases: list[str], plural: bool) -> list[str]:

@@ -1,5 +1,6 @@
 """What is known of English before any catalogue is seen."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -33,6 +34,7 @@ class _English(msgspec.Struct, frozen=True):
     cues: dict[str, str]
     scales: dict[str, Scale]
     irregular: dict[str, str]
+    nationalities: dict[str, str]
     units: list[dict[str, float]]
 
 
@@ -46,12 +48,24 @@ def _resource(name: str) -> str:
 
 ENGLISH: Final = msgspec.convert(tomllib.loads(_resource("english.toml")), _English)
 SYNONYMS: Final = [listed(line) for line in _resource("synonyms.txt").splitlines()]
+ORIGINS: Final = re.compile(r"\b(country|origin)$")
 CURRENCIES: Final = tuple(listed(ENGLISH.scales["price"].units))
+
+
+def nationalities(country: str) -> list[str]:
+    """Return the words that can mean "from this country"."""
+    if country in ENGLISH.nationalities:
+        return [ENGLISH.nationalities[country]]
+    endings = ("n", "an", "ian", "ese", "ish", "i", "")
+    forms = (base + ending for base in (country, country[:-1]) for ending in endings)
+    return [form for form in forms if len(form) > 4 and form in word_counts()]
 
 
 def synonyms_of(phrase: str) -> list[str]:
     """Return the other members of the first group that holds the phrase."""
-    group = next((group for group in SYNONYMS if phrase in group), [])
+    group = next(
+        (group for group in SYNONYMS if phrase in group or phrase.removesuffix("s") in group), []
+    )
     return [other for other in group if other != phrase]
 
 

@@ -18,7 +18,7 @@ _ADJECTIVE: Final = re.compile(
 )
 _COMMON: Final = {2: 5_000_000, 3: 100_000}
 """How often a short word must be used to count as part of a longer one."""
-_UNCOUNTED: Final = frozenset(listed(ENGLISH.uncounted))
+UNCOUNTED: Final = frozenset(listed(ENGLISH.uncounted))
 
 
 def label_of(slot: Slot) -> str:
@@ -45,7 +45,7 @@ def with_article(phrase: str) -> str:
 def one(phrase: str, head: str) -> str:
     """Give a phrase the article that its head noun needs: "a garden", but "parking"."""
     word = head.casefold().rpartition(" ")[2]
-    mass = word in _UNCOUNTED or (
+    mass = word in UNCOUNTED or (
         word.endswith(("ing", "sion")) and word not in ("rating", "setting")
     )
     return phrase if mass or is_plural(word) or word not in word_counts() else with_article(phrase)

@@ -10,7 +10,15 @@ from msgspec.structs import replace
 from askless.agent.dialogue.acts import Acts
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME, Slot
-from askless.agent.language.english import CURRENCIES, ENGLISH, listed, synonyms_of, word_counts
+from askless.agent.language.english import (
+    CURRENCIES,
+    ENGLISH,
+    ORIGINS,
+    listed,
+    nationalities,
+    synonyms_of,
+    word_counts,
+)
 from askless.agent.language.grammar import label_of
 from askless.agent.language.measures import GENERAL, MIDDLING, Degree, Measure, adjectives
 from askless.agent.language.tokens import stems
@@ -148,7 +156,8 @@ class Lexicon:
 
     def _add_value_synonyms(self, slot: Slot) -> None:
         for value in slot.values:
-            for phrase in synonyms_of(value.casefold()):
+            others = nationalities if ORIGINS.search(slot.label.casefold()) else synonyms_of
+            for phrase in others(value.casefold()):
                 entry = self.entry(phrase)
                 if not any(
                     sense.chance == EXACT or sense.slot == slot.name for sense in entry.senses
@@ -212,6 +221,8 @@ class Lexicon:
                 entry = self.entry(word, own=word in word_counts())
                 if entry.degree is None or entry.degree.slot is None:
                     entry.degree = degree
+        if measure.scale is ENGLISH.scales["year"] and self.find("year") is None:
+            self._add_label(slot, "year")
         if measure.scale is ENGLISH.scales["price"]:
             self.entry("too much", own=False).degree = Degree(slot.name, -1, "comparative")
         if measure.scale is ENGLISH.scales["price"] and not slot.unit:
@@ -233,5 +244,5 @@ def _units(slot: Slot, counted: Iterable[str]) -> list[tuple[str, float]]:
         sizes = {name: size for names, size in quantity.items() for name in listed(names)}
         own = sizes.get(unit) or sizes.get(unit.removesuffix("s"))
         if own:
-            found += [(name, size / own) for name, size in sizes.items()]
+            found += [(name, size / own) for name, size in sizes.items() if name != "in"]
     return found

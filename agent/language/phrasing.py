@@ -6,19 +6,20 @@ from typing import Final, NamedTuple
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import Slot
 from askless.agent.domain.wish import Filter, Wish
-from askless.agent.language.english import CURRENCIES, ENGLISH
-from askless.agent.language.grammar import is_adjective, is_plural, joined, label_of, one
+from askless.agent.language.english import CURRENCIES, ENGLISH, ORIGINS, word_counts
+from askless.agent.language.grammar import UNCOUNTED, is_adjective, is_plural, joined, label_of, one
 from askless.agent.language.measures import scale_of
 
-_PLACES: Final = re.compile(
-    r"\b(area|location|city|town|district|region|neighbou?rhood|country|county)$"
-)
+_PLACES: Final = re.compile(r"\b(area|location|city|town|district|region|neighbou?rhood|county)$")
 _MAKERS: Final = re.compile(
     r"\b(author|writer|artist|director|composer|designer|publisher|producer)$"
 )
+BRANDS: Final = re.compile(r"\b(brand|make|manufacturer|family)$")
+_PROPER: Final = re.compile(r"\b(name|language|cuisine|grape|breed|series|team|day|month)s?$")
 _KINDS: Final = re.compile(
     r"(\w+ )?(type|kind|category|style|genre)|food|cuisine|colou?r|brand|make|manufacturer|family"
-    r"|material|condition|format|language|flavou?r|breed|level|price ?range|price|weight ?range"
+    r"|material|condition|fuel|gearbox|transmission|body|sweetness|grape|variety|"
+    r"format|language|flavou?r|breed|level|price ?range|price|weight ?range"
 )
 _SIDES: Final = re.compile(
     r"(city |town )?cent(re|er)|(north|south)?[ -]?(east|west)?( side| end)?"
@@ -36,6 +37,18 @@ class Modifier(NamedTuple):
     before: bool = False
 
 
+def _common_words(slot: Slot) -> bool:
+    """Say whether a column's values are ordinary words that a spreadsheet has capitalised."""
+    label = slot.label.casefold()
+    if any(names.search(label) for names in (_PLACES, _MAKERS, BRANDS, ORIGINS, _PROPER)):
+        return False
+    words = [
+        word for value in slot.values[:50] for word in value.casefold().replace("-", " ").split()
+    ]
+    ordinary = [w for w in words if w in word_counts() and not w.endswith(("ian", "ese", "ish"))]
+    return len(ordinary) > 0.7 * len(words)
+
+
 class Phrasing:
     """For a column of plain values. `phrase` modifies a noun, and `predicate` follows a name."""
 
@@ -48,6 +61,7 @@ class Phrasing:
         self._parts = dict(zip(column.levels, column.parts or (), strict=False))
         self.phrase, self.before, self.predicate = "with {}", False, ""
         self.question = f"Which {self.label} would you like?"
+        self._common = _common_words(slot)
         self._infer(domain)
         self.question = slot.wording.get("ask", self.question)
         if "describe" in slot.wording:
@@ -65,6 +79,11 @@ class Phrasing:
         if _PLACES.search(label):
             self.phrase, self.predicate = "in {}", "is in {}"
             self.question = f"Which {self.label} do you have in mind?"
+        elif ORIGINS.search(label):
+            self.phrase, self.predicate = "from {}", "is from {}"
+        elif re.fullmatch(r"\w+s (with|for|to|in|on)", label):
+            self.phrase, self.predicate = f"that {label} {{}}", f"{label} {{}}"
+            self.question = f"What should it {label.replace('s ', ' ', 1)}?"
         elif _MAKERS.search(label):
             self.phrase, self.predicate = "by {}", "is by {}"
         elif label in ("near", "good for", "suitable for"):
@@ -95,6 +114,8 @@ class Phrasing:
         parts = self._parts.get(value, (value,))
         if len(parts) > 1:
             return joined([self.value(part) for part in parts])
+        if self._common and value.istitle():
+            value = value.lower()
         if self.predicate == "has {}":
             return one(value, value)
         if (
@@ -155,8 +176,8 @@ class NumberPhrasing(Phrasing):
         elif label == "weight":
             self.phrase, self.predicate = "weighing {}", "weighs {}"
         elif self.scale is scales["year"]:
-            self.phrase = "from {}" if label == "year" else f"{label.removeprefix('year ')} in {{}}"
-            self.phrase = "from {}" if "year" in self.phrase else self.phrase
+            self.phrase = f"{label.removeprefix('year ')} in {{}}"
+            self.phrase = self.phrase if label.endswith(("ed", "built")) else "from {}"
             self.question = "Which years would suit you?"
         elif label in ("sleeps", "seats"):
             self.phrase, self.predicate = "for {} people", f"{label} {{}}"
@@ -164,7 +185,11 @@ class NumberPhrasing(Phrasing):
         elif is_plural(label) and not self.slot.unit:
             self.phrase, self.predicate = f"with {{}} {label}", f"has {{}} {label}"
             self.question = f"How many {label} would you like?"
-        elif self.slot.unit and one(label, label) == label:
+        elif label.startswith(("distance to ", "distance from ")):
+            place = label.split(" ", 2)[2].removeprefix("the ")
+            self.phrase, self.predicate = f"{{}} from the {place}", f"is {{}} from the {place}"
+            self.question = f"How far from the {place} can it be?"
+        elif self.slot.unit and label.rpartition(" ")[2] in UNCOUNTED:
             self.phrase, self.predicate = f"with {{}} of {label}", f"has {{}} of {label}"
             self.question = f"How much {label} would you like?"
 

@@ -10,7 +10,21 @@ from rapidfuzz.distance import OSA
 from askless.agent.language.english import word_counts
 from askless.agent.language.tokens import stem
 
-_ENDINGS: Final = ("side", "ally", "ing", "ern", "ish", "ly", "ed", "le", "t", "e", "y")
+_ENDINGS: Final = (
+    "side",
+    "ally",
+    "ing",
+    "ern",
+    "ish",
+    "age",
+    "ly",
+    "ed",
+    "er",
+    "le",
+    "t",
+    "e",
+    "y",
+)
 _RARE: Final = 600
 """A real word used less often than this, such as "cheep", is more likely a slip than meant."""
 _SEARCHED: Final = 3000

@@ -64,7 +64,9 @@ def _senses(reading: Reading, at: int) -> list[Sense]:
     if asked := [s for s in senses if s.slot in reading.asked and (answering or not s.weak)]:
         return asked[:1]
     following = reading.beside(at, 1)
-    if mark.entry.slots and following and following.amount is not None:
+    labels = [reading.domain.slots[slot].label.casefold() for slot in mark.entry.slots]
+    spelt_as_label = mark.text in labels and mark.text != senses[0].values[0].casefold()
+    if spelt_as_label or (labels and following and following.amount is not None):
         return []
     strong = [sense for sense in senses if not sense.weak or _listed(reading, at)]
     if not strong:
@@ -100,6 +102,8 @@ def _weakly(reading: Reading, at: int) -> list[Sense]:
     mark, following = reading.marks[at], reading.beside(at, 1)
     sense = mark.entry.senses[0]
     before = reading.words[max(0, mark.start - 2) : mark.start]
+    if sense.slot == reading.lexicon.place and before[-1:] == ["in"] and mark.cue == "ok":
+        return [sense._replace(chance=_BEFORE_NOUN)]
     if mark.cue or (len(mark.text) < 3 and mark.amount is None):
         return []
     if following and following.cue == "noun" and following.start == mark.end:

@@ -167,7 +167,9 @@ class PeopleDialogue(Dialogue):
             self.row = row
             self.just_named.append(row)
         elif self.wishes.searchable(act.slot):
-            if act.op == "=" and not self.wishes.knows(act.slot or "", value):
+            # PyDial's users open with what they seek, as in `inform(type=restaurant)`.
+            known = self.wishes.knows(act.slot or "", value) or value == self.domain.noun
+            if act.op == "=" and not known:
                 self.lacking = act
         elif value != DONTCARE and (act.slot is None or act.slot in self.domain.slots):
             self.lacking = act
