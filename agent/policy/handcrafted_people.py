@@ -7,7 +7,7 @@ from askless.agent.dialogue.core import Choice
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.dialogue.people.manners import allowed
 
-_DOUBTFUL: Final = 0.8
+_DOUBTFUL: Final = 0.7
 _CLOSE: Final = 0.25
 _FEW_MATCHES: Final = 3
 _QUESTIONS: Final = 3
