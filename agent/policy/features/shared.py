@@ -20,8 +20,8 @@ _INTENTS: Final = (
     *("reqalts", "thankyou", "ack", "bye", "hello"),
 )
 _KINDS: Final = (*SLOT_KINDS, *GENERAL_KINDS)
-GENERAL_FEATURES: Final = 67
-SLOT_FEATURES: Final = 26
+GENERAL_FEATURES: Final = 72
+SLOT_FEATURES: Final = 28
 
 
 class SharedFeatures:
@@ -52,12 +52,19 @@ class _View:
         self.firm = [entry for entry in dialogue.accepted.items() if entry[1] != DONTCARE]
         self.last = dialogue.turns[-1].picks[0].action if dialogue.turns else None
         self.offer_doubt = self.candidate_doubt = self.volunteered = self.loose = 0.0
+        self.unmet_hints = self.missed_hints = 0
 
     def slot(self, slot: str, split: float) -> list[float]:
         dialogue, history, last = self.dialogue, self.history, self.last
         current = last is not None and last.slot == slot
         asked = history.asked
+        hint = history.checked.get(slot)
+        unmet = hint is not None and hint != dialogue.accepted.get(slot)
+        missed = hint is not None and not self.domain.rows_with(slot, hint) & self.candidate
+        self.unmet_hints += unmet
+        self.missed_hints += missed
         context = [
+            *(unmet, missed),
             split,
             min(asked.get(("request", slot), 0), 3) / 2,
             min(asked.get(("confirm", slot), 0) + asked.get(("select", slot), 0), 3) / 2,
@@ -119,7 +126,7 @@ class _View:
         for offer in dialogue.offers_since_no_match:
             unoffered &= ~self.domain.named(offer).bits
         requested = [chance for slot, chance in belief.requested.items() if slot != NAME]
-        since = history.intents
+        since, stuck = history.intents, self._inform_would_repeat()
         has_offer = dialogue.last_offer is not None
         last_kind = self.last.kind if self.last else None
         return [
@@ -137,21 +144,32 @@ class _View:
             *(max(requested, default=0.0), any(chance > 0.5 for chance in requested)),
             *(name_chance - strange_name, strange_name, strange_name > 0.5),
             *(min(history.offers, 6) / 4, has_offer * min(history.offer_age, 6) / 4),
-            has_offer and since["reqalts"] > 0,
-            has_offer and since["request"] + since["confirm"] > 0,
-            has_offer and since["thankyou"] + since["ack"] > 0,
-            has_offer and since["negate"] + since["deny"] > 0,
+            has_offer and "reqalts" in since,
+            has_offer and not since.isdisjoint(("request", "confirm")),
+            has_offer and not since.isdisjoint(("thankyou", "ack")),
+            has_offer and not since.isdisjoint(("negate", "deny")),
             min(history.repeats, 4) / 2,
             len(dialogue.turns) > 1 and dialogue.turns[-1].acts == dialogue.turns[-2].acts,
             *(len(dialogue.turns) / dialogue.turn_limit, len(dialogue.turns) < 2),
             dialogue.heard[0].confidence if dialogue.heard else 0.0,
             min(len(dialogue.heard), 6) / 6,
             sum(intents.values()),
+            *(min(self.unmet_hints, 2), min(self.missed_hints, 2)),
+            *(stuck, stuck * min(history.repeats, 3) / 2),
+            NAME in history.checked,
         ]
+
+    def _inform_would_repeat(self) -> bool:
+        """Say whether an offer now would only say again what was just said."""
+        dialogue = self.dialogue
+        if dialogue.just_found_nothing:
+            return [(act.slot, act.value) for act in dialogue.last_acts[1:]] == self.firm
+        said = [act.slot for act in dialogue.last_acts[1:]]
+        return dialogue.just_offered and self.offer_fits != 0 and said == list(dialogue.accepted)
 
     def _possible(self, slot: str, wish: Wish, among: Matches) -> bool:
         return self.domain.rows_with(slot, wish) & among.bits != 0
 
 
 _NOTHING: Final[dict[Wish, float]] = {}
-_UNMENTIONED: Final = [0.0] * (SLOT_FEATURES - 8)
+_UNMENTIONED: Final = [0.0] * (SLOT_FEATURES - 10)
