@@ -66,7 +66,7 @@ def _read_degree(reading: Reading, at: int, degree: Degree) -> None:
         acts = _on_amounts(reading, measure, Degree(slot, direction, grade), negated)
     else:
         acts = _on_ranks(reading, measure, Degree(slot, direction, grade), negated)
-    if acts and (slot in reading.domain.searchable or acts[0].intent == "prefer"):
+    if acts:
         for one in taken:
             one.used = True
         if acts[0].intent == "prefer" or not reading.gives(slot):

@@ -53,7 +53,7 @@ def _in_question(reading: Reading, at: int) -> bool:
 def _read_flag(reading: Reading, at: int, slot: str) -> None:
     mark, following = reading.marks[at], reading.beside(at, 1)
     mark.used = True
-    if slot not in reading.domain.searchable or _asks_about_flag(reading, at):
+    if _asks_about_flag(reading, at):
         reading.guess("request", slot, chance=min(SURE, mark.chance))
         return
     refused = following is not None and following.cue == "no" and reading.beside(at + 1, 1) is None

@@ -71,3 +71,14 @@ def test_wishes_find_their_column(chat, cars, headings, turns, state):
 )
 def test_replies_fit_their_column(chat, cars, headings, turns, words):
     assert words in chat(cars(headings), turns).last
+
+
+@pytest.mark.parametrize(
+    ("wish", "label"), [("an electric one", "electric"), ("lighter", "weight")]
+)
+def test_a_wish_on_a_column_that_only_answers_is_declined_by_name(chat, shop, wish, label):
+    answers = "".join(
+        f'[columns."{name}"]\nrole = "answer"\n' for name in ("Electric", "Weight (kg)")
+    )
+    domain = shop(f'[columns.Model]\nrole = "name"\n[columns.Type]\n{answers}')
+    assert f"I can't search by {label}" in chat(domain, f"Swift 300|{wish}").last
