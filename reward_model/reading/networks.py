@@ -40,17 +40,21 @@ class Autoencoder(nn.Module):
 
 
 class SuccessRnn(nn.Module):
-    """Predicts a simulated user's success, as a logit, from the turns and their statistics."""
+    """Predicts a simulated user's success twice: by an LSTM, and linearly from the statistics.
+
+    The first is sharper in simulation, and the second carries over better to people.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.reader = nn.LSTM(len(COLUMNS), _UNITS, batch_first=True)
         self.head = nn.Sequential(nn.Linear(_UNITS + len(NAMES), 48), nn.Tanh(), nn.Linear(48, 1))
+        self.plain = nn.Linear(len(NAMES), 1)
 
     def forward(self, turns: Tensor, statistics: Tensor) -> Tensor:
+        """Return [dialogues, 2] logits."""
         last = self.reader.forward(turns)[0][:, -1]
-        logits: Tensor = self.head(torch.cat([last, statistics], 1))
-        return logits[:, 0]
+        return torch.cat([self.head(torch.cat([last, statistics], 1)), self.plain(statistics)], 1)
 
 
 def batches(dialogues: Sequence[Rows]) -> list[tuple[Tensor, Tensor]]:

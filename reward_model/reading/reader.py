@@ -33,6 +33,7 @@ EMBEDDED: Final = slice(STATISTICS.stop, STATISTICS.stop + EMBEDDING)
 WIDTH: Final = EMBEDDED.stop
 
 _SUREST_LOGIT: Final = 7.0
+_BLUR: Final = 0.3
 
 
 class Reader(nn.Module):
@@ -70,7 +71,7 @@ class Reader(nn.Module):
         for length in set(lengths.tolist()):
             places = np.flatnonzero(lengths == length)
             turns = torch.from_numpy(np.array([dialogues[at] for at in places]))
-            logits = self.rnn.forward(turns, torch.from_numpy(points[places, STATISTICS]))
+            logits = self.rnn.forward(turns, torch.from_numpy(points[places, STATISTICS])).mean(1)
             points[places, GUESS] = ndtri(expit(logits.numpy().clip(-_SUREST_LOGIT, _SUREST_LOGIT)))
             embedded = self.autoencoder.embed(turns) - self.usual_embedding
             points[places, EMBEDDED] = (embedded / self.spread).numpy()
@@ -100,7 +101,13 @@ class Reader(nn.Module):
         targets = torch.tensor(successes, dtype=torch.float32)
 
         def loss(places: Tensor, turns: Tensor) -> Tensor:
-            logits = self.rnn.forward(turns, counted[places])
-            return nn.functional.binary_cross_entropy_with_logits(logits, targets[places])
+            logits = self.rnn.forward(_blurred(turns), _blurred(counted[places]))
+            wanted = targets[places, None].expand_as(logits)
+            return nn.functional.binary_cross_entropy_with_logits(logits, wanted)
 
-        train(self.rnn, dialogues, loss, steps=steps, rate=5e-3, decay=0.1)
+        train(self.rnn, dialogues, loss, steps=steps, rate=8e-3, decay=0.3)
+
+
+def _blurred(inputs: Tensor) -> Tensor:
+    """Noise keeps the network from leaning on regularities that only simulated users have."""
+    return inputs + _BLUR * torch.randn_like(inputs)

@@ -23,7 +23,7 @@ HEARD: Final = (
 )
 STANDING: Final = (
     *("confidence", "wishes", "doubt", "waiting", "item"),
-    *("contradicted", "unstated", "untold", "told", "turn"),
+    *("contradicted", "unstated", "untold", "told", "matched", "ignored", "turn"),
 )
 REPLY: Final = (
     *("requests", "confirms", "selects", "offers", "answers", "finds_nothing", "has_no_more"),
@@ -64,6 +64,8 @@ class _Story:
         self.asked: dict[str, float] = {}
         self.item: str | None = None
         self.facts: dict[str, str] = {}
+        self.unechoed: dict[tuple[str, str], float] = {}
+        self.echoed: set[tuple[str, str]] = set()
         self.last: Acts = ()
         self.turns = 0
         support = {slot: {wish: 1.0} for slot, wish in self._wishes(carried).items()}
@@ -91,6 +93,9 @@ class _Story:
                     evidence.requested[act.slot] = evidence.requested.get(act.slot, 0) + confidence
         row[_AT["confidence"]] = max((hypothesis.confidence for hypothesis in heard), default=0.0)
         for slot, weights in evidence.support.items():
+            for wish, weight in weights.items():
+                if (key := (slot, str(wish))) not in self.echoed and _rules_out(key[1], ""):
+                    self.unechoed[key] = self.unechoed.get(key, 0.0) + weight
             if ranked := self.belief.wishes.get(slot):
                 best, chance = ranked[0]
                 again = weights.get(best, 0.0)
@@ -120,7 +125,10 @@ class _Story:
         row[_AT["repeats"]] = acts == self.last
         self.last = acts
         for act in acts:
-            if act.intent in _REPLIES:
+            if act.intent == "inform" and act.slot and act.value:
+                self.echoed.add(key := (act.slot, act.value.casefold()))
+                self.unechoed.pop(key, None)
+            elif act.intent in _REPLIES:
                 row[_AT[_REPLIES[act.intent]]] = 1.0
         if not acts or acts[0].intent != "inform" or acts[0].slot != NAME:
             return
@@ -138,7 +146,7 @@ class _Story:
                 row[_AT["resolves"]] += self.belief.requested.pop(act.slot, 0.0)
 
     def _take_stock(self, row: list[float]) -> None:
-        wishes = doubt = contradicted = unstated = 0.0
+        wishes = doubt = contradicted = unstated = matched = 0.0
         for slot, ranked in self.belief.wishes.items():
             best, chance = ranked[0]
             wishes += chance
@@ -149,6 +157,7 @@ class _Story:
             else:
                 against = sum(p for wish, p in ranked if _rules_out(str(wish), fact))
                 contradicted = max(contradicted, against)
+                matched += chance * (best != DONTCARE and not _rules_out(str(best), fact))
         asked, facts = self.asked, self.facts
         row[_AT["wishes"] : _AT["turn"] + 1] = (
             wishes / (2 + wishes),
@@ -159,6 +168,8 @@ class _Story:
             unstated,
             max((chance for slot, chance in asked.items() if slot not in facts), default=0.0),
             sum(chance for slot, chance in asked.items() if slot in facts) / 2,
+            matched / (1 + matched),
+            max(self.unechoed.values(), default=0.0) / 2,
             self.turns / _LONG,
         )
 
