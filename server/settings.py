@@ -1,4 +1,4 @@
-"""Every setting, from flags, `ASKLESS_*` variables or one TOML file, in that order of precedence."""
+"""Every setting, from flags, `ASKLESS_*` variables or one TOML file, the first of them winning."""
 
 import tomllib
 from pathlib import Path
@@ -28,10 +28,42 @@ class Settings(BaseSettings):
         Field("shared-dqn", description="What chooses the agent's actions.")
     )
     exploration: Literal["tume", "none"] = Field("tume", description="The intrinsic reward.")
-    reward: Literal["active-gp", "true", "ask-all", "agreed", "none"] = Field(
+    reward: Literal["active-gp", "true", "ask-all", "agreed", "su", "offline-rnn", "none"] = Field(
         "active-gp", description="Where a dialogue's success comes from."
     )
     shaping: Literal["adversarial", "none"] = Field("adversarial", description="Per-turn shaping.")
+
+    corpus: Path | None = Field(
+        None, description="Human dialogues, in WOZ 2.0's layout or ConvLab's unified format."
+    )
+
+    host: str = Field("127.0.0.1", description="The address to listen on.")
+    port: int = Field(8000, ge=0, le=65535, description="The port to listen on; 0 picks one.")
+    data_dir: Path = Field(Path("askless-data"), description="Where everything is kept.")
+    database: str | None = Field(
+        None, description="A postgresql:// URL, in place of SQLite in the data directory."
+    )
+    run: Path | None = Field(None, description="Start from a folder written by `askless train`.")
+    frozen: bool = Field(False, description="Neither learn nor explore.")
+    no_warm_up: bool = Field(
+        False, description="Start from nothing: no handcrafted stand-in and no prior."
+    )
+    allow_origin: list[str] = Field(
+        [], description="Another site that may use or embed the chat, as https://example.com."
+    )
+    allow_host: list[str] = Field([], description="A host name by which this server is reached.")
+    trusted_proxy: list[str] = Field(
+        [], description="The address or network of a proxy whose forwarded headers are believed."
+    )
+    max_connections: int = Field(4000, ge=1, description="Open sockets in all.")
+    max_per_address: int = Field(
+        100, ge=1, description="Open sockets from one address other than loopback."
+    )
+    max_rate: float = Field(200, gt=0, description="Frames a second that one socket is served.")
+    idle_timeout: float = Field(900, gt=0, description="Seconds of silence that end a dialogue.")
+    retention_days: float | None = Field(
+        None, gt=0, description="Delete dialogues and their labels after this many days."
+    )
 
     @model_validator(mode="after")
     def _refuse_what_cannot_work(self) -> Self:

@@ -1,1 +1,1 @@
-"""Dialogues and labels, kept durably."""
+"""Facts on disk: SQLite by default, PostgreSQL for several servers."""

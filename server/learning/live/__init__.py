@@ -1,0 +1,1 @@
+"""The learner behind a live server: stored facts in, policy versions out."""

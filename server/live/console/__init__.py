@@ -1,0 +1,1 @@
+"""The API behind the console. Every route needs the console token."""

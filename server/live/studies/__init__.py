@@ -1,0 +1,1 @@
+"""Studies: who may take part, and what they are asked to do."""

@@ -1,0 +1,56 @@
+"""Keeps a learner process running, and stores what it publishes."""
+
+import asyncio
+import sys
+import time
+from contextlib import suppress
+from subprocess import PIPE
+from typing import Final
+
+import msgspec
+
+from askless.server.live.service import Service
+from askless.server.logs import log
+from askless.server.store.database import StoreError
+from askless.server.store.publication import Publication, publish
+
+_LONGEST_PAUSE: Final = 60.0
+
+
+async def keep_learner_running(service: Service) -> None:
+    pause = 1.0
+    while True:
+        began = time.monotonic()
+        try:
+            await _run_learner(service)
+        except (StoreError, OSError, ValueError) as error:
+            log.warning("Cannot keep what the learner made: %s", error)
+        pause = 1.0 if time.monotonic() - began > _LONGEST_PAUSE else min(2 * pause, _LONGEST_PAUSE)
+        log.warning("The learner stopped. Chat goes on; it starts again in %.0f s.", pause)
+        service.metrics.learner_restarts.inc()
+        await asyncio.sleep(pause)
+
+
+async def _run_learner(service: Service) -> None:
+    # -P keeps the working folder off the import path, and a new session keeps Ctrl-C away.
+    child = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "askless.server.learning.live"),
+        stdin=PIPE,
+        stdout=PIPE,
+        start_new_session=True,
+    )
+    assert child.stdin is not None
+    assert child.stdout is not None
+    try:
+        child.stdin.write(f"{service.settings.model_dump_json()}\n".encode())
+        with suppress(asyncio.IncompleteReadError):
+            while True:
+                size = int.from_bytes(await child.stdout.readexactly(4))
+                message = await child.stdout.readexactly(size)
+                publication = msgspec.msgpack.decode(message, type=Publication)
+                await service.storage.write(publish, service.scope, publication)
+                await service.board.refresh()
+    finally:
+        with suppress(ProcessLookupError):
+            child.kill()
+        await child.wait()

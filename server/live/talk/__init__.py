@@ -1,0 +1,1 @@
+"""Holding dialogues: from a frame to a stored turn and its reply."""

@@ -1,0 +1,31 @@
+"""One dialogue in a server's memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from askless.agent.dialogue.core import retrace
+from askless.agent.dialogue.dialogue import Dialogue
+from askless.agent.dialogue.episode import Turn
+from askless.clients.simulated.task import Task
+from askless.server.learning.brain import Brain
+from askless.server.store.facts import Header
+
+
+@dataclass(slots=True)
+class Chat:
+    """A copy of what is stored, owned by one socket. After a failed write it must be dropped.
+
+    With no `brain` the handcrafted policy answers. `rated` is whether its user has rated it.
+    """
+
+    header: Header
+    dialogue: Dialogue
+    brain: Brain | None
+    rated: bool = False
+
+
+def rebuilt(task: Task, header: Header, turns: Sequence[Turn]) -> Dialogue:
+    dialogue = task.dialogue(header.carried)
+    for _ in retrace(dialogue, turns):
+        pass
+    return dialogue

@@ -1,0 +1,1 @@
+"""HTTP and the socket: routes, guards and limits."""

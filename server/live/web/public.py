@@ -1,0 +1,77 @@
+"""The routes that need no key: pages, health and what pages need to know."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Final
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import FileResponse
+
+from askless import clients
+from askless.clients import protocol
+from askless.server.live.service import Service
+from askless.server.live.web.bodies import json
+from askless.server.store.records import events_after
+
+PAGES: Final = Path(clients.__file__).parent / "web"
+_MOST_BACKLOG: Final = 1000
+
+
+def public_routes(service: Service) -> APIRouter:
+    routes, domain, board = APIRouter(), service.task.domain, service.board
+
+    @routes.get("/")
+    async def chat_page() -> Response:
+        return FileResponse(PAGES / "chat" / "index.html")
+
+    @routes.get("/console")
+    async def console_page() -> Response:
+        return FileResponse(PAGES / "console" / "index.html")
+
+    @routes.get("/widget.js")
+    async def widget() -> Response:
+        return FileResponse(PAGES / "widget.js")
+
+    @routes.get("/plotly.js")
+    async def plotly() -> Response:
+        package = find_spec("plotly")
+        assert package is not None
+        return FileResponse(Path(package.origin or "").parent / "package_data" / "plotly.min.js")
+
+    @routes.get("/protocol.schema.json")
+    async def schema() -> Response:
+        return json(protocol.schema())
+
+    @routes.get("/healthz")
+    async def health() -> Response:
+        # With PostgreSQL the learner is another program, which may never have been started.
+        learning = service.learns and (not service.settings.database or bool(board.progress.log))
+        most = _MOST_BACKLOG if learning else 0
+        behind = await service.storage.read(
+            events_after, service.scope, board.progress.cursor, most
+        )
+        return json(
+            {
+                "status": "ok",
+                "domain": domain.name,
+                "env": service.task.env,
+                "policy": board.live,
+                "learning": learning,
+                "backlog": len(behind),
+            }
+        )
+
+    @routes.get("/about")
+    async def about(study: str | None = None) -> Response:
+        if study is not None and study not in board.controls.studies:
+            raise HTTPException(404, "There is no such study. Please check your link.")
+        return json(
+            {
+                "title": domain.plural,
+                "description": domain.description,
+                "labels": {slot.name: slot.label for slot in domain.slots.values()},
+                "consent": board.controls.studies[study].consent if study else None,
+            }
+        )
+
+    return routes

@@ -1,0 +1,1 @@
+"""Labels with their dialogues, out of a store and into one."""

@@ -1,0 +1,37 @@
+"""One label with its dialogue: a line of an export."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from sqlalchemy import Connection, select
+
+from askless.agent.dialogue.episode import Turn
+from askless.clients.protocol import Name
+from askless.server.store.facts import SOURCES, Header, Reason, Record, Source
+from askless.server.store.records import stream_records
+from askless.server.store.schema import dialogues, labels
+
+
+class Line(Struct):
+    """Only the first two fields are needed to label a dialogue that the store already has."""
+
+    dialogue: Name
+    success: bool
+    source: Source = "operator"
+    rater: Name = "operator"
+    reason: Reason = "imported"
+    time: float | None = None
+    about: Header | None = None
+    turns: list[Turn] = []
+
+
+def rated_records(connection: Connection, study: str | None) -> Iterator[Record]:
+    in_study = [dialogues.c.study == study] if study else []
+    return stream_records(connection, dialogues.c.id.in_(select(labels.c.dialogue)), *in_study)
+
+
+def lines_of(record: Record) -> Iterator[Line]:
+    """Yield a line for each of a dialogue's labels, ending with the one that counts."""
+    for each in sorted(record.ratings, key=lambda rating: SOURCES.index(rating.source)):
+        given = (each.dialogue, each.success, each.source, each.rater, each.reason, each.time)
+        yield Line(*given, record.header, record.turns)

@@ -1,0 +1,1 @@
+"""Real servers, databases and loads on loopback, for tests and benchmarks alike."""
