@@ -13,13 +13,13 @@ from torch import Tensor
 from askless.reward_model.success import raters
 from askless.reward_model.success.estimator import Estimator
 from askless.reward_model.success.ledger import Rating
-from askless.reward_model.success.trust import trustworthy
+from askless.reward_model.success.trust import trust
 
 WINDOW: Final = 200
 """The live success rate is that of this many of the latest dialogues."""
 _BINS: Final = 5
 _SHIFTS: Final = np.linspace(-3, 3, 61)
-_USUAL_SHIFT = 0.5
+_USUAL_SHIFT = 0.35
 _RATES: Final = np.linspace(0, 1, 1001)
 
 
@@ -75,7 +75,7 @@ def health(estimator: Estimator, latest: Tensor) -> Health:
         rate,
         _calibration(answers, flip),
         _records(ratings, flip),
-        trustworthy(ratings),
+        trust(ratings).trustworthy,
         flip,
         progress.dialogues,
         progress.questions,
@@ -90,7 +90,7 @@ def live_rate(chances: NDArray[np.float64], answers: Sequence[Rating]) -> Rate:
     jointly with the share of wrong ratings; an answer's forecast leaves that answer out. Given b,
     the share of successes is nearly normal, so the result is a mixture of normals.
     """
-    answers = answers[-WINDOW:]
+    answers = [answer for answer in answers if answer.label.reason != "unsure"][-WINDOW:]
     agreed = _shifted(np.array([answer.held_out for answer in answers]))
     agreed = np.where([answer.label.success for answer in answers], agreed, 1 - agreed)
     flips = raters.FLIPS[:, None, None]

@@ -27,8 +27,9 @@ WEIGHTS: Final = Path(__file__).with_name("pretrained.safetensors")
 GUESS: Final = 0
 """A point's first column: Φ⁻¹ of the chance of success that simulation gives it."""
 TIME: Final = 1
-"""Left at zero for the estimator to fill."""
-STATISTICS: Final = slice(2, 2 + len(NAMES))
+CHANGED: Final = 2
+"""The time, and whether taste had changed by then. Both are left for the estimator to fill."""
+STATISTICS: Final = slice(3, 3 + len(NAMES))
 EMBEDDED: Final = slice(STATISTICS.stop, STATISTICS.stop + EMBEDDING)
 WIDTH: Final = EMBEDDED.stop
 

@@ -11,10 +11,10 @@ from torch import Tensor
 from askless.reward_model.gp.ep import Projection, combine, marginals
 from askless.reward_model.gp.posterior import Posterior, chance
 from askless.reward_model.gp.process import Process
-from askless.reward_model.reading.reader import TIME
 from askless.reward_model.success import raters
 from askless.reward_model.success.asking import Informative
-from askless.reward_model.success.drift import time_at, timeline
+from askless.reward_model.success.averaging import averaged, belief_in_process
+from askless.reward_model.success.drift import date, timeline
 from askless.reward_model.success.estimator import Estimator
 from askless.reward_model.success.fitting import (
     absorbed,
@@ -25,14 +25,17 @@ from askless.reward_model.success.fitting import (
     sites_of,
 )
 from askless.reward_model.success.ledger import Rating, column
-from askless.reward_model.success.opinion import Basis, Opinion, new_process
+from askless.reward_model.success.opinion import Basis, Opinion, guesses, new_process
+from askless.reward_model.success.trust import trust
 
-_BITS = 0.2
+_BITS = 0.28
+_EAGERNESS = 0.06
+_THRIFT = 0.55
 _UNINFORMED_BITS = 0.15
-_AUDIT = 0.02
-_EARLY_AUDIT = 4
+_AUDIT = 0.018
+_EARLY_AUDIT = 2.5
 _MOST_AUDIT = 0.5
-_ALERTNESS = 1.3
+_ALERTNESS = 1.4
 _TUNE_AFTER = 0.12
 _MOST_UNTUNED: Final = 200
 _REBUILDING_ROUNDS: Final = 4
@@ -46,11 +49,16 @@ class ActiveEstimator(Estimator):
     def __init__(self, *, prior: bool) -> None:
         super().__init__()
         self._basis: Basis = "informed" if prior else "uninformed"
+        belief = self._belief([])
         untaught = Posterior.before(new_process(self._basis), self.ledger.points([]))
-        self.opinion = self._untaught = Opinion(self._rule(0.0), self._basis, untaught)
+        self.opinion = self._untaught = Opinion(
+            self._rule(belief), self._basis, untaught, belief=belief
+        )
 
     def scores(self, dialogues: Sequence[str], points: Tensor) -> Tensor:
         """A rating moves its dialogue's chance by Bayes' rule, as far as its weight allows."""
+        if self._ignoring_ratings():
+            return guesses(points)
         scores, flip = self.opinion.chances(points).tolist(), self.progress.flip
         for at, rating in enumerate(map(self.ledger.get, dialogues)):
             if rating is not None:
@@ -59,7 +67,12 @@ class ActiveEstimator(Estimator):
         return column(scores)
 
     def approval(self, points: Tensor) -> Tensor:
+        if self._ignoring_ratings():
+            return super().approval(points)
         return (self.opinion.chances(points) / self._untaught.chances(points)).clamp(max=1)
+
+    def _ignoring_ratings(self) -> bool:
+        return self._basis == "informed" and not self.progress.trust.trustworthy
 
     def _learn(self, ratings: list[Rating], fresh: list[Rating], revised: bool) -> None:
         progress, posterior = self.progress, self.opinion.posterior
@@ -73,20 +86,28 @@ class ActiveEstimator(Estimator):
         elif fresh:
             self._weigh(ratings)
             points = self.ledger.points(fresh)
-            points[:, TIME] = self.opinion.now
+            date(points, [progress.dialogues], [progress.alarms])
             posterior = absorbed(posterior, points, fresh, progress.flip)
-        now = time_at(progress.dialogues, progress.jumped)
+        now = progress.dialogues, progress.alarms
         if fresh or revised:
             progress.surprise = timeline(ratings, progress.flip).surprise
-        rule = self._rule(progress.surprise)
-        self.opinion = replace(self.opinion, rule=rule, posterior=posterior, now=now)
+            progress.trust = trust(ratings)
+            self.opinion = replace(self.opinion, belief=self._belief(ratings))
+        self.opinion = replace(
+            self.opinion, rule=self._rule(self.opinion.belief), posterior=posterior, now=now
+        )
 
-    def _rule(self, surprise: float) -> Informative:
+    def _belief(self, ratings: list[Rating]) -> float | None:
+        return belief_in_process(ratings, self.progress.flip) if self._basis == "informed" else None
+
+    def _rule(self, belief: float | None) -> Informative:
         """Audits are frequent at first, and whenever answers have been going against forecasts."""
-        usual = _AUDIT + _EARLY_AUDIT / (2 * _EARLY_AUDIT + self.progress.dialogues)
-        audit = min(_MOST_AUDIT, usual * math.exp(_ALERTNESS * surprise))
-        bits = _BITS if self._basis == "informed" else _UNINFORMED_BITS
-        return Informative(bits, audit, audit)
+        progress = self.progress
+        clarity = 1 - 2 * progress.flip
+        usual = _AUDIT + _EARLY_AUDIT / (2 * _EARLY_AUDIT + progress.dialogues)
+        audit = min(_MOST_AUDIT, usual * math.exp(_ALERTNESS * clarity * progress.surprise))
+        bits = _UNINFORMED_BITS if belief is None else _BITS - _EAGERNESS * belief
+        return Informative(bits / clarity**_THRIFT, audit, 1.0 if progress.trust.wary else audit)
 
     def _rebuilt(self, ratings: list[Rating]) -> Posterior:
         """Fit from nothing, so that no trace is left of a label that has gone."""
@@ -101,17 +122,23 @@ class ActiveEstimator(Estimator):
     def _refitted(self, process: Process, ratings: list[Rating], *, tune: bool) -> Posterior:
         progress = self.progress
         self._weigh(ratings)
-        times, progress.jumped, _ = timeline(ratings, progress.flip)
+        alarms = timeline(ratings, progress.flip).alarms
+        progress.alarms = max(alarms, default=0)
         points = self.ledger.points(ratings)
-        points[:, TIME] = column(times)
+        date(points, [rating.tick for rating in ratings], alarms)
         if tune:
             process, progress.tuned_at = retuned(process, points, ratings), progress.labels
         posterior, at = fitted(process, points, ratings, progress.flip)
         self._hold_out_prolific_raters(at, ratings)
+        # Before averaging: by the guess alone, an unlearned taste would pass for wrong ratings.
+        progress.flip, progress.fitted_at = raters.flip_rate(ratings), progress.labels
+        learned = column(rating.held_out for rating in ratings)
+        chances = averaged(guesses(points), learned, self._belief(ratings))
+        for rating, held_out in zip(ratings, chances.tolist(), strict=True):
+            rating.held_out = held_out
         credits = raters.credits(ratings, progress.flip)
         for rating in ratings:
             rating.credit = credits[rating.label.rater]
-        progress.flip, progress.fitted_at = raters.flip_rate(ratings), progress.labels
         return posterior
 
     def _weigh(self, ratings: list[Rating]) -> None:

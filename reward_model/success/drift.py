@@ -2,9 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Final, NamedTuple
 
-from askless.reward_model.success.ledger import Rating
+from torch import Tensor
+
+from askless.reward_model.reading.reader import CHANGED, TIME
+from askless.reward_model.success.ledger import Rating, column
 
 _ALARM = 4.0
 _JUMP = 0.7
@@ -15,15 +19,16 @@ _LEAST_FLIP: Final = 0.08
 
 
 class Timeline(NamedTuple):
-    """The kernel's time for each label, how far alarms have moved it, and the present surprise."""
+    """The number of alarms before each label, and the surprise that has built up since the last."""
 
-    times: list[float]
-    jumped: float
+    alarms: list[int]
     surprise: float
 
 
-def time_at(tick: int, jumped: float) -> float:
-    return tick / _MEMORY + jumped
+def date(points: Tensor, ticks: Sequence[int], alarms: Sequence[int]) -> None:
+    """Fill in when each point was, or all of them if given one tick."""
+    points[:, TIME] = column(ticks) / _MEMORY + column(alarms) * _JUMP
+    points[:, CHANGED] = column(alarms) > 0
 
 
 def timeline(ratings: Sequence[Rating], flip: float) -> Timeline:
@@ -32,16 +37,12 @@ def timeline(ratings: Sequence[Rating], flip: float) -> Timeline:
     An alarm sets the labels since the surprise began apart in time from those before.
     """
     flip = max(flip, _LEAST_FLIP)
-    jumps, surprise, began = [0.0] * len(ratings), 0.0, 0
+    changes, surprise, began = [0] * len(ratings), 0.0, 0
     for at, rating in enumerate(ratings):
         if rating.asked and rating.forecast is not None:
-            surprise -= rating.weight * math.log(2 * rating.likelihood(rating.forecast, flip))
+            surprise -= rating.weight * math.log(2 * rating.likelihood(rating.learned, flip))
         if surprise > _ALARM:
-            jumps[began] = _JUMP
+            changes[began] = 1
         if not 0 < surprise <= _ALARM:
             surprise, began = 0.0, at + 1
-    times, jumped = [], 0.0
-    for rating, jump in zip(ratings, jumps, strict=True):
-        jumped += jump
-        times.append(time_at(rating.tick, jumped))
-    return Timeline(times, jumped, surprise)
+    return Timeline(list(accumulate(changes)), surprise)

@@ -1,6 +1,7 @@
 """What all success estimators share, and the two that learn nothing."""
 
 from collections.abc import Sequence
+from typing import Final
 
 import torch
 from msgspec import Struct
@@ -8,16 +9,21 @@ from torch import Tensor
 
 from askless.agent.dialogue.episode import Label
 from askless.agent.tensors import Tensors, nest, unnest
+from askless.reward_model.gp.posterior import chance
 from askless.reward_model.packing import pack, unpack
 from askless.reward_model.reading.turns import Rows
 from askless.reward_model.success.asking import Everyone, Nobody
+from askless.reward_model.success.averaging import averaged
 from askless.reward_model.success.ledger import Ledger, Rating, column
 from askless.reward_model.success.opinion import Opinion, guesses
 from askless.reward_model.success.raters import USUAL_FLIP
+from askless.reward_model.success.trust import Trust
+
+_TRUSTING: Final = Trust(trustworthy=True, wary=False)
 
 
 class Progress(Struct):
-    """Counts of people's dialogues, of questions put and of labels taken in, and when it last fitted."""
+    """Counts of people's dialogues, questions and labels, and what the last fit found."""
 
     dialogues: int = 0
     questions: int = 0
@@ -25,8 +31,9 @@ class Progress(Struct):
     fitted_at: int = 0
     tuned_at: int = 0
     flip: float = USUAL_FLIP
-    jumped: float = 0.0
+    alarms: int = 0
     surprise: float = 0.0
+    trust: Trust = _TRUSTING
 
 
 class Estimator:
@@ -46,9 +53,11 @@ class Estimator:
         self.ledger.trim()
         ratings = self.ledger.counted()
         if fresh := [rating for rating in ratings if rating.forecast is None]:
-            forecasts = self.opinion.chances(self.ledger.points(fresh)).tolist()
-            for rating, forecast in zip(fresh, forecasts, strict=True):
-                rating.forecast = rating.held_out = forecast
+            points = self.ledger.points(fresh)
+            learned = chance(*self.opinion.latent(points))
+            forecasts = averaged(guesses(points), learned, self.opinion.belief).tolist()
+            for rating, own, forecast in zip(fresh, learned.tolist(), forecasts, strict=True):
+                rating.learned, rating.forecast, rating.held_out = own, forecast, forecast
         self.progress.labels += len(fresh)
         revised, self.ledger.revised = self.ledger.revised, False
         self._learn(ratings, fresh, revised)

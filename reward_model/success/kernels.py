@@ -9,21 +9,26 @@ from gpytorch.kernels import RBFKernel
 from torch import Tensor, nn
 
 from askless.reward_model.gp.process import Process
-from askless.reward_model.reading.reader import EMBEDDED, GUESS, STATISTICS, TIME
+from askless.reward_model.reading.reader import CHANGED, EMBEDDED, GUESS, STATISTICS, TIME
 
-_STRETCH = 1.4
-_SUREST = 3.0
-_INFORMED = (0.3, 0.3, 0.3, 0.03, 0.08)
-_UNINFORMED = (1.0, 4.0, 2.0, 0.03, 0.5)
-_SPREAD = 1.0
+_STRETCH = 1.7
+_UPSET = 2.0
+_INFORMED = (1.5, 0.4, 0.7, 7.0, 0.2, 0.04, 0.09)
+_UNINFORMED = (1.0, 4.0, 2.0, 2.0, 0.1, 0.1, 0.5)
+_SPREAD = 1.5
 _LINEAR_SPREAD = 2.0
-_LENGTHS = (2.0, 0.8)
+_LENGTHS = (2.0, 0.6)
 
 
 def _rbf(length: float) -> RBFKernel:
     kernel = RBFKernel(lengthscale_constraint=Positive(torch.exp, torch.log)).double()
     kernel.lengthscale = length
     return kernel
+
+
+def _reach(points: Tensor) -> Tensor:
+    """Once taste has changed, success may lie further from what simulation says."""
+    return 1 + (_UPSET - 1) * points[:, CHANGED]
 
 
 class SuccessProcess(Process):
@@ -47,7 +52,7 @@ class SuccessProcess(Process):
         self.log_variances = nn.Parameter(self.usual.clone())
 
     def mean(self, points: Tensor) -> Tensor:
-        return (_STRETCH * self._informed * points[:, GUESS]).clamp(-_SUREST, _SUREST)
+        return _STRETCH * self._informed * points[:, GUESS]
 
     def covariance(self, left: Tensor, right: Tensor) -> Tensor:
         scales = self.log_variances.exp()
@@ -55,20 +60,25 @@ class SuccessProcess(Process):
             scales[0]
             + scales[1] * self.statistics.forward(left[:, STATISTICS], right[:, STATISTICS])
             + scales[2] * self.embedding.forward(left[:, EMBEDDED], right[:, EMBEDDED])
-            + (self._linear(left) * scales[3:]) @ self._linear(right).T
+            + scales[3] * left[:, EMBEDDED] @ right[:, EMBEDDED].T
+            + (self._linear(left) * scales[4:]) @ self._linear(right).T
         )
-        return likeness * (-(left[:, TIME, None] - right[:, TIME]).abs()).exp()
+        closeness = (-(left[:, TIME, None] - right[:, TIME]).abs()).exp()
+        return likeness * closeness * _reach(left)[:, None] * _reach(right)
 
     def variance(self, points: Tensor) -> Tensor:
         scales = self.log_variances.exp()
-        return scales[:3].sum() + self._linear(points).square() @ scales[3:]
+        linear = self._linear(points).square() @ scales[4:]
+        embedded = scales[3] * points[:, EMBEDDED].square().sum(1)
+        return (scales[:3].sum() + embedded + linear) * _reach(points).square()
 
     def log_prior(self) -> Tensor:
         moved = (self.log_variances - self.usual).square()
-        return -(moved[:4].sum() / _SPREAD**2 + moved[4:].sum() / _LINEAR_SPREAD**2) / 2
+        return -(moved[:6].sum() / _SPREAD**2 + moved[6:].sum() / _LINEAR_SPREAD**2) / 2
 
     def _linear(self, points: Tensor) -> Tensor:
-        return torch.cat([self.mean(points)[:, None], points[:, STATISTICS]], 1)
+        means = self.mean(points)[:, None]
+        return torch.cat([means.clamp(max=0), means.clamp(min=0), points[:, STATISTICS]], 1)
 
 
 class PublishedProcess(Process):

@@ -23,13 +23,15 @@ class Rating(Struct, array_like=True):
 
     `tick` is the number of dialogues seen when it came, and `guess` the chance of success that
     simulation gives the dialogue. `forecast` is the estimator's chance before it saw the label,
-    and `held_out` its chance now, with the label left out.
+    `learned` the Gaussian process's part in that, and `held_out` the estimator's chance now, with
+    the label left out.
     """
 
     label: Label
     tick: int
     guess: float
     forecast: float | None = None
+    learned: float = 0.5
     held_out: float = 0.5
     weight: float = 1.0
     credit: float = 1.0

@@ -11,9 +11,11 @@ from askless.agent.tensors import Tensors, nest, unnest
 from askless.reward_model.gp.posterior import Posterior, chance
 from askless.reward_model.gp.process import Process
 from askless.reward_model.packing import pack, unpack
-from askless.reward_model.reading.reader import GUESS, TIME
+from askless.reward_model.reading.reader import GUESS
 from askless.reward_model.reading.turns import Rows
 from askless.reward_model.success.asking import Reason, Rule
+from askless.reward_model.success.averaging import averaged
+from askless.reward_model.success.drift import date
 
 Basis: TypeAlias = Literal["guess", "informed", "uninformed", "published"]
 """The guess from simulation alone, our process with or without it, or the published process."""
@@ -27,23 +29,24 @@ def new_process(basis: Basis) -> Process:
 
 @dataclass(frozen=True)
 class Opinion:
-    """Every dialogue, however old, is judged by the taste of the time `now`."""
+    """Every dialogue, however old, is judged by the taste of `now`: a tick and its alarms."""
 
     rule: Rule
     basis: Basis = "guess"
     posterior: Posterior | None = None
-    now: float = 0.0
+    now: tuple[int, int] = (0, 0)
+    belief: float | None = None
 
     def latent(self, points: Tensor) -> tuple[Tensor, Tensor]:
         """Return the mean and variance of latent success."""
         points = points.to(torch.float64, copy=True)
         if self.posterior is None:
             return points[:, GUESS], points.new_zeros(len(points))
-        points[:, TIME] = self.now
+        date(points, self.now[:1], self.now[1:])
         return self.posterior.latent(points)
 
     def chances(self, points: Tensor) -> Tensor:
-        return chance(*self.latent(points))
+        return averaged(guesses(points), chance(*self.latent(points)), self.belief)
 
     @torch.inference_mode()
     def questions(self, rows: Rows, draws: Sequence[float]) -> list[Reason | None]:
@@ -53,16 +56,20 @@ class Opinion:
 
     def export(self) -> Tensors:
         posterior = self.posterior.export() if self.posterior else {}
-        facts = pack((self.rule, self.basis, self.now))
+        facts = pack((self.rule, self.basis, self.now, self.belief))
         return nest({"own": {"facts": facts}, "posterior": posterior})
 
     @classmethod
     def restored(cls, tensors: Tensors) -> Self:
         parts = unnest(tensors)
-        rule, basis, now = unpack(parts["own"]["facts"], tuple[Rule, Basis, float])
+        rule, basis, now, belief = unpack(
+            parts["own"]["facts"], tuple[Rule, Basis, tuple[int, int], float | None]
+        )
         if basis == "guess":
             return cls(rule)
-        return cls(rule, basis, Posterior.restored(new_process(basis), parts["posterior"]), now)
+        return cls(
+            rule, basis, Posterior.restored(new_process(basis), parts["posterior"]), now, belief
+        )
 
 
 def guesses(points: Tensor) -> Tensor:

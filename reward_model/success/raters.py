@@ -11,7 +11,7 @@ from askless.reward_model.success.ledger import Rating
 
 FLIPS: Final = np.linspace(0.01, 0.45, 23)
 """The shares of wrong ratings that are considered."""
-LOG_FLIP_PRIOR: Final = 0.3 * np.log(FLIPS) + 5 * np.log1p(-FLIPS)
+LOG_FLIP_PRIOR: Final = 2 * np.log(FLIPS) + 10 * np.log1p(-FLIPS)
 USUAL_FLIP: Final = float(np.average(FLIPS, weights=np.exp(LOG_FLIP_PRIOR)))
 
 _ODD_FLIPS: Final = (0.5, 0.9)

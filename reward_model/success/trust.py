@@ -6,7 +6,7 @@ like those that plainly failed. So only answers about plain failures are evidenc
 
 import math
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from askless.reward_model.success.ledger import Rating
 
@@ -14,17 +14,29 @@ PLAIN_FAILURE: Final = 0.1
 """A dialogue to which simulation gives a lower chance of success than this."""
 _HONEST: Final = 0.3
 _SENSELESS: Final = 0.7
-"""The shares of plain failures that are praised by careless raters, and by random or hostile ones."""
-_ALARM: Final = 4.5
+"""How often careless raters praise a plain failure, and how often random or hostile ones do."""
+_WARY: Final = 2.0
+_ALARM: Final = 4.8
 _CEILING: Final = 2 * _ALARM
+_LATELY: Final = 16
+_MOST_DISSENT: Final = 7
 
 
-def trustworthy(ratings: Sequence[Rating]) -> bool:
+class Trust(NamedTuple):
+    """When `wary`, plain failures are worth asking about, to settle the matter."""
+
+    trustworthy: bool
+    wary: bool
+
+
+def trust(ratings: Sequence[Rating]) -> Trust:
     """Run a CUSUM test. Trust is lost at the alarm, and back once the evidence has run down."""
+    answers = [rating for rating in ratings if rating.asked]
     evidence, trusted = 0.0, True
-    for rating in ratings:
-        if rating.asked and rating.guess < PLAIN_FAILURE:
-            odds = rating.likelihood(0, _SENSELESS) / rating.likelihood(0, _HONEST)
+    for answer in answers:
+        if answer.guess < PLAIN_FAILURE:
+            odds = answer.likelihood(0, _SENSELESS) / answer.likelihood(0, _HONEST)
             evidence = min(max(evidence + math.log(odds), 0.0), _CEILING)
             trusted = evidence < _ALARM if trusted else evidence == 0
-    return trusted
+    dissent = sum(a.guess > 0.8 and not a.label.success for a in answers[-_LATELY:])
+    return Trust(trusted, not trusted or evidence > _WARY or dissent > _MOST_DISSENT)
