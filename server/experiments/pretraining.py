@@ -91,8 +91,9 @@ def _learned(task: Task, dialogues: int) -> Policy:
     return trainer.brain.policy()
 
 
-def pretrain(out: Path, dialogues: int, seed: int) -> dict[str, float]:
+def pretrain_reader(out: Path, dialogues: int, seed: int) -> dict[str, float]:
     """Write the weights, and return the RNN's accuracy on dialogues that it was not shown."""
+    out.parent.mkdir(parents=True, exist_ok=True)
     played = [
         (turn_rows(episode), episode.ending, success)
         for episode, success in simulated_dialogues(dialogues, Random(seed))

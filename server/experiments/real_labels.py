@@ -32,6 +32,9 @@ class Ranking(Struct):
     failure_precision: float
     questions: int
 
+    def show_auc(self) -> str:
+        return f"{self.auc:.3f} ({self.interval[0]:.3f} to {self.interval[1]:.3f})"
+
 
 def measure_real_labels(data: Path, questions: int, seed: int) -> tuple[str, dict[str, Ranking]]:
     """Return how the calls were split, and a ranking for each way of choosing whom to ask."""
