@@ -64,6 +64,10 @@ class Board:
         held = self._fixed or controls.pinned or self.release.halted
         return self._frozen or controls.frozen or bool(held)
 
+    @property
+    def has_heard_from_learner(self) -> bool:
+        return Progress.__name__ in self._revisions
+
     def draw_version(self, rng: Random) -> str:
         """Choose the version for a new dialogue."""
         on_trial = None if self.frozen else self.release.trial
@@ -106,8 +110,8 @@ class Board:
             if revisions.get(JUDGE) != self._revisions.get(JUDGE):
                 tensors = load(notices.read_bytes(connection, scope, JUDGE) or b"")
                 self.judge = Judge.restored(tensors)
-        except SafetensorError as error:
-            log.warning("The stored success estimator is damaged, so it is not used: %s", error)
+        except (SafetensorError, RuntimeError, KeyError) as error:
+            log.warning("The stored success estimator cannot be used: %s", error)
         self.release = notices.read_notice(connection, scope, Release).under(controls)
         self.progress = notices.read_notice(connection, scope, Progress)
         self.controls, self._revisions = controls, revisions

@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 from sqlalchemy import RowMapping
 
-from askless.agent.dialogue.acts import Acts
+from askless.agent.dialogue.acts import Act, Acts
 from askless.agent.dialogue.episode import Ending, Episode, Label, Turn
+from askless.agent.domain.wish import DONTCARE
 
 Source: TypeAlias = Literal["user", "outcome", "operator"]
 SOURCES: Final[tuple[Source, ...]] = ("user", "outcome", "operator")
@@ -95,13 +96,18 @@ def turn_row(dialogue: str, number: int, time: float, turn: Turn) -> dict[str, A
         "time": time,
         "text": turn.text,
         "reply": turn.reply,
-        "missed": turn.text is not None and (not likeliest or likeliest[0].intent == "null"),
+        "missed": turn.text is not None and all(map(_is_empty, likeliest)),
         "meaning": _json(Turn(turn.heard, turn.picks, turn.acts)),
     }
 
 
 def turn_from(row: RowMapping) -> Turn:
     return replace(_TURN.decode(row["meaning"]), text=row["text"], reply=row["reply"])
+
+
+def _is_empty(act: Act) -> bool:
+    """A value with no slot is a wish that nothing in the catalogue was found for."""
+    return act.intent == "null" or (act.slot is None and act.value not in (None, DONTCARE))
 
 
 def _json(value: object) -> str:

@@ -26,9 +26,13 @@ def bad_frame(rng):
             guess = f'{{"acts":[],"confidence":{rng.choice(_LITERALS)}}}'
             return f'{{"type":"user","turn":1,"hypotheses":[{guess}]}}'
         case 4:
-            return json.dumps({"type": "user", "turn": 1, "text": chr(rng.randrange(0xD800, 0xE000))})
+            return json.dumps(
+                {"type": "user", "turn": 1, "text": chr(rng.randrange(0xD800, 0xE000))}
+            )
         case 5:
-            return json.dumps({"type": "user", "turn": rng.choice([-5, 0, 2, 99, 10**30]), "text": "hi"})
+            return json.dumps(
+                {"type": "user", "turn": rng.choice([-5, 0, 2, 99, 10**30]), "text": "hi"}
+            )
         case 6:
             whole = json.dumps({"type": "user", "turn": 1, "text": "hello"})
             return whole[: rng.randrange(len(whole))]

@@ -61,7 +61,7 @@ class Talker:
 
 
 def talk_through_kills(servers, learner, kills, seed, users=8):
-    """Kill a server or the learner so many times. `learner` is None if the servers run their own."""
+    """Kill a server or the learner so many times. `learner` is None if the server has its own."""
     rng, stop = Random(seed), Event()
     talkers = [Talker([each.ws for each in servers], stop, f"{seed} {n}") for n in range(users)]
     with ThreadPoolExecutor(users) as pool:

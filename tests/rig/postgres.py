@@ -14,7 +14,9 @@ from .server import free_port
 
 def programs():
     """Return the folder of PostgreSQL's server programs, or None if it is not installed."""
-    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    found = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+    )
     return found and Path(found).resolve().parent
 
 

@@ -112,9 +112,13 @@ class Learner:
                 self._releases.review(pupil, trustworthy=health.trustworthy)
             self._publish(new_dialogues=pupil.trainer.replay.dialogues - held)
         if pupil.cursor != self._saved_cursor and time.monotonic() - self._saved > _SAVE_SECONDS:
-            pupil.save()
-            self._saved, self._saved_cursor = time.monotonic(), pupil.cursor
+            self.save()
         return bool(events)
+
+    def save(self) -> None:
+        """Write a checkpoint. Without one, a restart has more of the store to catch up with."""
+        self._pupil.save()
+        self._saved, self._saved_cursor = time.monotonic(), self._pupil.cursor
 
     def _warm_up(self, *, take_over: bool) -> None:
         pupil, releases = self._pupil, self._releases

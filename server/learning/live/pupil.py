@@ -113,6 +113,9 @@ class Pupil:
         except InputError as error:
             say(str(error))
             return None
+        except (RuntimeError, LookupError, ValueError) as error:
+            say(f"Cannot carry on from {path}, damaged or of another release: {error!r:.200}")
+            return None
         self.trainer = trainer
         return notes
 

@@ -45,7 +45,9 @@ def public_routes(service: Service) -> APIRouter:
     @routes.get("/healthz")
     async def health() -> Response:
         # With PostgreSQL the learner is another program, which may never have been started.
-        learning = service.learns and (not service.settings.database or bool(board.progress.log))
+        learning = service.learns and (
+            not service.settings.database or board.has_heard_from_learner
+        )
         most = _MOST_BACKLOG if learning else 0
         behind = await service.storage.read(
             events_after, service.scope, board.progress.cursor, most

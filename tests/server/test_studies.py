@@ -1,0 +1,77 @@
+from collections import Counter
+
+import pytest
+from rig.site import Site
+from rig.wire import Wire
+
+from askless.clients.protocol import Start
+from askless.server.live.talk.session import Session
+from askless.server.store.notices import Controls, Study
+
+
+def set_up(server, name, quota):
+    server.api("PUT", f"studies/{name}", {"consent": "May we?", "quota": quota})
+
+
+def finish(wire):
+    wire.say(1, "hello")
+    assert wire.send("end")["ask"]
+    return wire.send("feedback", success=True)["code"]
+
+
+def test_whoever_was_let_in_gets_a_code_even_if_the_quota_fills_meanwhile(server, wire):
+    set_up(server, "small", 1)
+    wire.send("start", study="small", participant="slow")
+    with Wire(server.ws) as other:
+        other.send("start", study="small", participant="quick")
+        quick = finish(other)
+
+        assert other.send("start", study="small", participant="late")["code"] == "study_full"
+        assert other.send("start", study="small", participant="quick")["code"] == "study_done"
+    slow = finish(wire)
+
+    (study,) = [each for each in server.api("GET", "studies") if each["name"] == "small"]
+    assert study["codes"] == {"quick": quick, "slow": slow}
+    assert quick != slow
+
+
+def test_no_code_is_given_without_a_chat(server, wire):
+    set_up(server, "lazy", 5)
+    wire.send("start", study="lazy", participant="p")
+    assert "code" not in wire.send("feedback", success=True)
+    wire.send("end")
+    assert "code" not in wire.send("feedback", success=True)
+
+
+def test_an_unknown_study_is_refused(server, wire):
+    assert wire.send("start", study="none", participant="p")["code"] == "unknown_study"
+    assert server.http.get("/about?study=none").status_code == 404
+
+
+@pytest.mark.parametrize("thorough", [True, False])
+def test_the_export_holds_the_subjective_and_the_objective_result(server, wire, thorough):
+    set_up(server, "results", 5)
+    opening = wire.send("start", study="results", participant=f"p-{thorough}")
+    find, *questions = opening["task"]
+    for turn, text in enumerate([find, "surprise me", *(questions if thorough else [])], 1):
+        wire.say(turn, text.replace("Find out", "What is"))
+    wire.send("end")
+    wire.send("feedback", success=not thorough)
+
+    (line,) = server.labels(opening["dialogue"])
+    assert (line["success"], line["about"]["objective"]) == (not thorough, thorough)
+
+
+def test_participants_are_shared_evenly_and_keep_their_arm_and_task(tmp_path):
+    with Site(tmp_path, no_warm_up=True) as site:
+        study = Study("May we?", 10, ("handcrafted", "untrained"))
+        site.run(site.board.amend(lambda old: Controls(old.epoch, old.base, studies={"ab": study})))
+
+        def arrive(who):
+            (frame,) = site.run(Session(site.service).handle(Start(study="ab", participant=who)))
+            return frame.policy, frame.task
+
+        first = [arrive(f"p{number}") for number in range(6)]
+
+        assert Counter(policy for policy, _ in first) == {"handcrafted": 3, "untrained": 3}
+        assert [arrive(f"p{number}") for number in range(6)] == first

@@ -1,0 +1,1 @@
+from rig.fixtures import postgres, server, wire  # noqa: F401
