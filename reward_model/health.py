@@ -19,7 +19,7 @@ WINDOW: Final = 200
 """The live success rate is that of this many of the latest dialogues."""
 _BINS: Final = 5
 _SHIFTS: Final = np.linspace(-3, 3, 61)
-_USUAL_SHIFT = 0.35
+_USUAL_SHIFT: Final = 0.35
 _RATES: Final = np.linspace(0, 1, 1001)
 
 

@@ -24,7 +24,7 @@ class Facts(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Held:
-    """Dialogues by name, oldest first. `rows` and `points` stay empty unless something uses them."""
+    """Dialogues by name, oldest first. `rows` and `points` are kept only if they are used."""
 
     def __init__(self) -> None:
         self.facts: dict[str, Facts] = {}
@@ -51,8 +51,8 @@ class Held:
         }
 
     def restore(self, tensors: Tensors) -> None:
-        layout = tuple[dict[str, Facts], dict[str, int], list[str]]
-        self.facts, lengths, placed = unpack(tensors["facts"], layout)
+        facts = unpack(tensors["facts"], tuple[dict[str, Facts], dict[str, int], list[str]])
+        self.facts, lengths, placed = facts
         ends = np.cumsum(list(lengths.values()), dtype=np.intp)
         self.rows = dict(zip(lengths, np.split(tensors["rows"].numpy(), ends)[:-1], strict=True))
         self.points = dict(zip(placed, tensors["points"].numpy(), strict=True))

@@ -21,4 +21,4 @@ def total(terms: Terms) -> NDArray[np.float32]:
     ]
     if extras := [terms[name] for name in _EXTRAS if name in terms]:
         signed.append(np.minimum(np.sum(extras, axis=0), MOST_EXTRA))
-    return np.sum(signed, axis=0, dtype=np.float32)
+    return np.asarray(np.sum(signed, axis=0), dtype=np.float32)

@@ -7,7 +7,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from askless.agent.dialogue.acts import NO_NAME, Act, Acts, Heard, Hypothesis
+from askless.agent.dialogue.acts import NO_NAME, Act, Acts, Heard, Hypothesis, Op
 from askless.agent.dialogue.episode import Episode, Turn
 from askless.agent.domain.slot import NAME
 from askless.agent.errors import InputError
@@ -123,7 +123,7 @@ def _dstc_acts(said: list[_DstcAct]) -> Iterator[Act]:
             if slot == "slot":
                 yield Act(intent, str(value))
             elif slot != "count":
-                op = "!=" if intent == "deny" else "="
+                op: Op = "!=" if intent == "deny" else "="
                 yield Act(intent, None if slot == "this" else slot, str(value), op)
 
 

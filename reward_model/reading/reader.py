@@ -71,7 +71,7 @@ class Reader(nn.Module):
         lengths = np.array([len(rows) for rows in dialogues])
         for length in set(lengths.tolist()):
             places = np.flatnonzero(lengths == length)
-            turns = torch.from_numpy(np.array([dialogues[at] for at in places]))
+            turns = torch.from_numpy(np.array([dialogues[at] for at in places.tolist()]))
             logits = self.rnn.forward(turns, torch.from_numpy(points[places, STATISTICS])).mean(1)
             points[places, GUESS] = ndtri(expit(logits.numpy().clip(-_SUREST_LOGIT, _SUREST_LOGIT)))
             embedded = self.autoencoder.embed(turns) - self.usual_embedding

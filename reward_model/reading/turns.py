@@ -68,8 +68,8 @@ class _Story:
         self.echoed: set[tuple[str, str]] = set()
         self.last: Acts = ()
         self.turns = 0
-        support = {slot: {wish: 1.0} for slot, wish in self._wishes(carried).items()}
-        self.belief.update(Evidence(support))
+        wishes = self._wishes(carried)
+        self.belief.update(Evidence({slot: {wish: 1.0} for slot, wish in wishes.items()}))
 
     def read(self, heard: Heard, acts: Acts) -> list[float]:
         row = [0.0] * len(COLUMNS)
@@ -93,8 +93,8 @@ class _Story:
                     evidence.requested[act.slot] = evidence.requested.get(act.slot, 0) + confidence
         row[_AT["confidence"]] = max((hypothesis.confidence for hypothesis in heard), default=0.0)
         for slot, weights in evidence.support.items():
-            for wish, weight in weights.items():
-                if (key := (slot, str(wish))) not in self.echoed and _rules_out(key[1], ""):
+            for value, weight in weights.items():
+                if (key := (slot, str(value))) not in self.echoed and _rules_out(key[1], ""):
                     self.unechoed[key] = self.unechoed.get(key, 0.0) + weight
             if ranked := self.belief.wishes.get(slot):
                 best, chance = ranked[0]

@@ -15,7 +15,7 @@ from askless.reward_model.success import raters
 from askless.reward_model.success.asking import Informative
 from askless.reward_model.success.averaging import averaged, belief_in_process
 from askless.reward_model.success.drift import date, timeline
-from askless.reward_model.success.estimator import Estimator
+from askless.reward_model.success.estimator import Estimator, Progress
 from askless.reward_model.success.fitting import (
     absorbed,
     fitted,
@@ -25,20 +25,20 @@ from askless.reward_model.success.fitting import (
     sites_of,
 )
 from askless.reward_model.success.ledger import Rating, column
-from askless.reward_model.success.opinion import Basis, Opinion, guesses, new_process
+from askless.reward_model.success.opinion import guesses, untaught
 from askless.reward_model.success.trust import trust
 
-_BITS = 0.28
-_EAGERNESS = 0.06
-_THRIFT = 0.55
-_UNINFORMED_BITS = 0.15
-_AUDIT = 0.018
-_EARLY_AUDIT = 2.5
-_MOST_AUDIT = 0.5
-_ALERTNESS = 1.4
-_TUNE_AFTER = 0.12
+_BITS: Final = 0.228
+_UNINFORMED_BITS: Final = 0.15
+_THRIFT: Final = 0.3
+"""The bar for asking rises as (1 − 2ε) to minus this power: noisy answers teach less."""
+_AUDIT: Final = 0.02
+_MOST_AUDIT: Final = 0.5
+_ALERTNESS: Final = 1.4
+_EARLY_AUDITS: Final = {True: 1.0, False: 2.5}
+"""With and without a prior. The nth dialogue's share of audits is about this over n higher."""
+_TUNE_AFTER: Final = 0.12
 _MOST_UNTUNED: Final = 200
-_REBUILDING_ROUNDS: Final = 4
 _PROLIFIC: Final = 8
 _MOST_PROLIFIC: Final = 4
 
@@ -47,13 +47,8 @@ class ActiveEstimator(Estimator):
     """Without `prior` it knows nothing of success until it is told."""
 
     def __init__(self, *, prior: bool) -> None:
-        super().__init__()
-        self._basis: Basis = "informed" if prior else "uninformed"
-        belief = self._belief([])
-        untaught = Posterior.before(new_process(self._basis), self.ledger.points([]))
-        self.opinion = self._untaught = Opinion(
-            self._rule(belief), self._basis, untaught, belief=belief
-        )
+        self._prior = prior
+        super().__init__(untaught(self._rule(Progress()), "informed" if prior else "uninformed"))
 
     def scores(self, dialogues: Sequence[str], points: Tensor) -> Tensor:
         """A rating moves its dialogue's chance by Bayes' rule, as far as its weight allows."""
@@ -72,61 +67,45 @@ class ActiveEstimator(Estimator):
         return (self.opinion.chances(points) / self._untaught.chances(points)).clamp(max=1)
 
     def _ignoring_ratings(self) -> bool:
-        return self._basis == "informed" and not self.progress.trust.trustworthy
+        return self._prior and not self.progress.trust.trustworthy
 
-    def _learn(self, ratings: list[Rating], fresh: list[Rating], revised: bool) -> None:
+    def _learn(self, ratings: list[Rating], fresh: list[Rating]) -> None:
         progress, posterior = self.progress, self.opinion.posterior
         assert posterior is not None
-        if revised or 2 * len(fresh) > max(len(ratings), _PROLIFIC):
-            posterior = self._rebuilt(ratings)
-        elif fresh and refit_due(len(ratings), progress.labels - progress.fitted_at):
-            untuned = progress.labels - progress.tuned_at
-            tune = untuned >= min(_MOST_UNTUNED, max(3, _TUNE_AFTER * len(ratings)))
-            posterior = self._refitted(posterior.process, ratings, tune=tune)
-        elif fresh:
-            self._weigh(ratings)
+        for rating, allowance in zip(ratings, raters.allowances(ratings), strict=True):
+            rating.weight = allowance * rating.credit
+        alarms, progress.surprise = timeline(ratings, progress.flip)
+        alarmed, progress.alarms = alarms[-1] != progress.alarms, alarms[-1]
+        if alarmed or refit_due(len(ratings), progress.labels - progress.fitted_at):
+            points = self.ledger.points(ratings)
+            date(points, [rating.tick for rating in ratings], alarms)
+            posterior = self._refitted(posterior.process, points, ratings)
+        else:
             points = self.ledger.points(fresh)
-            date(points, [progress.dialogues], [progress.alarms])
+            date(points, [rating.tick for rating in fresh], alarms[-1:])
             posterior = absorbed(posterior, points, fresh, progress.flip)
-        now = progress.dialogues, progress.alarms
-        if fresh or revised:
-            progress.surprise = timeline(ratings, progress.flip).surprise
-            progress.trust = trust(ratings)
-            self.opinion = replace(self.opinion, belief=self._belief(ratings))
-        self.opinion = replace(
-            self.opinion, rule=self._rule(self.opinion.belief), posterior=posterior, now=now
-        )
+        progress.trust = trust(ratings)
+        self.opinion = replace(self.opinion, posterior=posterior, belief=self._belief(ratings))
+
+    def _settle(self) -> None:
+        now = self.progress.dialogues, self.progress.alarms
+        self.opinion = replace(self.opinion, rule=self._rule(self.progress), now=now)
 
     def _belief(self, ratings: list[Rating]) -> float | None:
-        return belief_in_process(ratings, self.progress.flip) if self._basis == "informed" else None
+        return belief_in_process(ratings, self.progress.flip) if self._prior else None
 
-    def _rule(self, belief: float | None) -> Informative:
+    def _rule(self, progress: Progress) -> Informative:
         """Audits are frequent at first, and whenever answers have been going against forecasts."""
-        progress = self.progress
-        clarity = 1 - 2 * progress.flip
-        usual = _AUDIT + _EARLY_AUDIT / (2 * _EARLY_AUDIT + progress.dialogues)
+        clarity, early = 1 - 2 * progress.flip, _EARLY_AUDITS[self._prior]
+        usual = _AUDIT + early / (2 * early + progress.dialogues)
         audit = min(_MOST_AUDIT, usual * math.exp(_ALERTNESS * clarity * progress.surprise))
-        bits = _UNINFORMED_BITS if belief is None else _BITS - _EAGERNESS * belief
-        return Informative(bits / clarity**_THRIFT, audit, 1.0 if progress.trust.wary else audit)
+        bits = (_BITS if self._prior else _UNINFORMED_BITS) / clarity**_THRIFT
+        return Informative(bits, audit, 1.0 if progress.trust.wary else audit, self._prior)
 
-    def _rebuilt(self, ratings: list[Rating]) -> Posterior:
-        """Fit from nothing, so that no trace is left of a label that has gone."""
-        self.progress.flip = raters.USUAL_FLIP
-        for rating in ratings:
-            rating.precision, rating.shift, rating.credit = 0.0, 0.0, 1.0
-        posterior = self._refitted(new_process(self._basis), ratings, tune=False)
-        for _ in range(_REBUILDING_ROUNDS if ratings else 0):
-            posterior = self._refitted(posterior.process, ratings, tune=True)
-        return posterior
-
-    def _refitted(self, process: Process, ratings: list[Rating], *, tune: bool) -> Posterior:
+    def _refitted(self, process: Process, points: Tensor, ratings: list[Rating]) -> Posterior:
         progress = self.progress
-        self._weigh(ratings)
-        alarms = timeline(ratings, progress.flip).alarms
-        progress.alarms = max(alarms, default=0)
-        points = self.ledger.points(ratings)
-        date(points, [rating.tick for rating in ratings], alarms)
-        if tune:
+        untuned = progress.labels - progress.tuned_at
+        if untuned >= min(_MOST_UNTUNED, max(3, _TUNE_AFTER * len(ratings))):
             process, progress.tuned_at = retuned(process, points, ratings), progress.labels
         posterior, at = fitted(process, points, ratings, progress.flip)
         self._hold_out_prolific_raters(at, ratings)
@@ -140,10 +119,6 @@ class ActiveEstimator(Estimator):
         for rating in ratings:
             rating.credit = credits[rating.label.rater]
         return posterior
-
-    def _weigh(self, ratings: list[Rating]) -> None:
-        for rating, allowance in zip(ratings, raters.allowances(ratings), strict=True):
-            rating.weight = allowance * rating.credit
 
     def _hold_out_prolific_raters(self, at: Projection, ratings: list[Rating]) -> None:
         """Judge their labels by other people's alone, or they would vouch for one another."""

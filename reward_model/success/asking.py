@@ -9,6 +9,7 @@ from askless.reward_model.success.trust import PLAIN_FAILURE
 
 Reason: TypeAlias = Literal["unsure", "audit", "everyone"]
 
+_LIKELY: Final = 0.9
 _WIDTH: Final = math.pi * math.log(2) / 2
 
 
@@ -57,11 +58,14 @@ class Informative(Struct, frozen=True, tag=True):
     bits: float
     audit: float
     failure_audit: float
+    informed: bool
 
     def reason(self, mean: float, variance: float, guess: float, draw: float) -> Reason | None:
         if draw < (self.failure_audit if guess < PLAIN_FAILURE else self.audit):
             return "audit"
-        return "unsure" if information(mean, variance) > self.bits else None
+        # Taste mostly takes success away, so there is less to learn where simulation expects none.
+        relevance = math.sqrt(min(1, guess / _LIKELY)) if self.informed else 1
+        return "unsure" if relevance * information(mean, variance) > self.bits else None
 
 
 Rule: TypeAlias = Nobody | Everyone | Undecided | Informative

@@ -7,16 +7,17 @@ two really disagree.
 
 import math
 from collections.abc import Sequence
+from typing import Final
 
 from scipy.special import expit
 from torch import Tensor
 
 from askless.reward_model.success.ledger import Rating
 
-_AT_FIRST = -2.5
-_LEAST = -4.0
+_AT_FIRST: Final = -2.5
+_LEAST: Final = -4.0
 """The log odds for the process. They never sink so far that a new taste could not raise them."""
-_SLIGHT = 0.3
+_SLIGHT: Final = 0.3
 """A difference between the two chances that is well below this is taken for noise."""
 
 
@@ -34,4 +35,5 @@ def averaged(guesses: Tensor, learned: Tensor, belief: float | None) -> Tensor:
     if belief is None:
         return learned
     change = learned - guesses
-    return guesses - belief * change * (-(change / _SLIGHT).square()).expm1()
+    kept: Tensor = 1 - (-(change / _SLIGHT).square()).exp()
+    return guesses + belief * kept * change

@@ -10,10 +10,10 @@ from torch import Tensor
 from askless.reward_model.reading.reader import CHANGED, TIME
 from askless.reward_model.success.ledger import Rating, column
 
-_ALARM = 4.0
-_JUMP = 0.7
+_ALARM: Final = 4.0
+_JUMP: Final = 0.7
 """After an alarm, the old taste and the new correlate by exp(−_JUMP)."""
-_MEMORY = 20_000
+_MEMORY: Final = 20_000
 """Without one, they correlate by 1/e after this many dialogues."""
 _LEAST_FLIP: Final = 0.08
 
@@ -37,12 +37,13 @@ def timeline(ratings: Sequence[Rating], flip: float) -> Timeline:
     An alarm sets the labels since the surprise began apart in time from those before.
     """
     flip = max(flip, _LEAST_FLIP)
-    changes, surprise, began = [0] * len(ratings), 0.0, 0
+    changes, surprise, began, spent = [0] * len(ratings), 0.0, 0, -1
     for at, rating in enumerate(ratings):
-        if rating.asked and rating.forecast is not None:
+        # Forecasts that were made along with one that raised an alarm could not yet heed it.
+        if rating.asked and rating.forecast_after != spent:
             surprise -= rating.weight * math.log(2 * rating.likelihood(rating.learned, flip))
         if surprise > _ALARM:
-            changes[began] = 1
+            changes[began], spent = 1, rating.forecast_after
         if not 0 < surprise <= _ALARM:
             surprise, began = 0.0, at + 1
     return Timeline(list(accumulate(changes)), surprise)

@@ -20,6 +20,9 @@ from askless.reward_model.success.raters import USUAL_FLIP
 from askless.reward_model.success.trust import Trust
 
 _TRUSTING: Final = Trust(trustworthy=True, wary=False)
+_BY_SIMULATION: Final = Opinion(Nobody())
+_STEP: Final = 8
+_STEPS: Final = 5
 
 
 class Progress(Struct):
@@ -39,29 +42,37 @@ class Progress(Struct):
 class Estimator:
     """The off-line RNN: it goes by simulation and asks nobody. Subclasses learn from labels."""
 
-    def __init__(self) -> None:
+    def __init__(self, untaught: Opinion = _BY_SIMULATION) -> None:
         self.ledger = Ledger()
         self.progress = Progress()
-        self.opinion = Opinion(Nobody())
+        self.opinion = self._untaught = untaught
 
     def add_label(self, label: Label, point: Rows) -> None:
         guess = guesses(torch.from_numpy(point)[None]).item()
         self.ledger.add(Rating(label, self.progress.dialogues, guess), point)
 
     def fit(self) -> bool:
-        """Take in the ledger's changes, and say whether scores may have changed."""
-        self.ledger.trim()
-        ratings = self.ledger.counted()
-        if fresh := [rating for rating in ratings if rating.forecast is None]:
-            points = self.ledger.points(fresh)
-            learned = chance(*self.opinion.latent(points))
-            forecasts = averaged(guesses(points), learned, self.opinion.belief).tolist()
-            for rating, own, forecast in zip(fresh, learned.tolist(), forecasts, strict=True):
-                rating.learned, rating.forecast, rating.held_out = own, forecast, forecast
-        self.progress.labels += len(fresh)
-        revised, self.ledger.revised = self.ledger.revised, False
-        self._learn(ratings, fresh, revised)
-        return revised or bool(fresh)
+        """Take in the ledger's changes, and say whether scores may have changed.
+
+        If a label was changed or withdrawn, all are learned again, so that it leaves no trace.
+        """
+        ledger = self.ledger
+        ledger.trim()
+        if revised := ledger.revised:
+            ledger.start_over()
+            self.progress = Progress(self.progress.dialogues, self.progress.questions)
+            self.opinion = self._untaught
+        ratings = ledger.counted()
+        known = done = sum(rating.forecast is not None for rating in ratings)
+        # Many labels at once go in by steps, since forecasts only show what earlier ones taught.
+        while fresh := ratings[done : done + max(_STEP, done // _STEPS)]:
+            self._forecast(fresh)
+            done += len(fresh)
+            self.progress.labels += len(fresh)
+            self._learn(ratings[:done], fresh)
+            self._settle()
+        self._settle()
+        return revised or done > known
 
     def scores(self, dialogues: Sequence[str], points: Tensor) -> Tensor:
         """Return the success, from 0 to 1, with which each dialogue is rewarded."""
@@ -81,8 +92,19 @@ class Estimator:
         self.opinion = Opinion.restored(parts["opinion"])
         self.progress = unpack(parts["own"]["progress"], Progress)
 
-    def _learn(self, ratings: list[Rating], fresh: list[Rating], revised: bool) -> None:
-        """`fresh` are the new ones among `ratings`; `revised` says that old ones have changed."""
+    def _forecast(self, fresh: list[Rating]) -> None:
+        points = self.ledger.points(fresh)
+        learned = chance(*self.opinion.latent(points))
+        forecasts = averaged(guesses(points), learned, self.opinion.belief).tolist()
+        for rating, own, forecast in zip(fresh, learned.tolist(), forecasts, strict=True):
+            rating.learned, rating.forecast, rating.held_out = own, forecast, forecast
+            rating.forecast_after = self.progress.labels
+
+    def _learn(self, ratings: list[Rating], fresh: list[Rating]) -> None:
+        """Update the opinion. `fresh` are the last of `ratings`."""
+
+    def _settle(self) -> None:
+        """Update what in the opinion depends on `progress`."""
 
     def _as_rated(self, dialogues: Sequence[str], otherwise: Tensor) -> Tensor:
         """Return each dialogue's rating, taken at its word, if it has one."""
@@ -94,8 +116,7 @@ class AskEveryone(Estimator):
     """Trusts every rating. A dialogue that has none gets the mean of the others."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.opinion = Opinion(Everyone())
+        super().__init__(Opinion(Everyone()))
 
     def scores(self, dialogues: Sequence[str], points: Tensor) -> Tensor:
         verdicts = [rating.label.success for rating in self.ledger.counted()]

@@ -36,8 +36,6 @@ def fitted(
     """Run EP, and note each rating's site and held-out chance."""
     prior = Posterior.before(process, points)
     at = prior.project(points)
-    if not ratings:
-        return prior, at
     labels = labels_of(ratings, flip)
     sites, weights = propagate(at, labels, sites_of(ratings), sweeps=_SWEEPS, tolerance=_TOLERANCE)
     means, variances = cavities(at.features, weights, sites, labels.weights)

@@ -11,13 +11,17 @@ from torch import Tensor, nn
 from askless.reward_model.gp.process import Process
 from askless.reward_model.reading.reader import CHANGED, EMBEDDED, GUESS, STATISTICS, TIME
 
-_STRETCH = 1.7
-_UPSET = 2.0
-_INFORMED = (1.5, 0.4, 0.7, 7.0, 0.2, 0.04, 0.09)
-_UNINFORMED = (1.0, 4.0, 2.0, 2.0, 0.1, 0.1, 0.5)
-_SPREAD = 1.5
-_LINEAR_SPREAD = 2.0
-_LENGTHS = (2.0, 0.6)
+_STRETCH: Final = 1.7
+"""The guess is stretched into the mean, as the process's own variance flattens it again."""
+_UPSET: Final = 2.0
+_LENGTHS: Final = (2.0, 0.6)
+_INFORMED: Final = (0.7, 0.2, 0.5, 10.0, 0.2, 0.02, 0.09)
+_UNINFORMED: Final = (1.0, 4.0, 2.0, 2.0, 0.1, 0.1, 0.5)
+"""The usual variances of: the constant, the two RBFs, the embedding's linear part, the scales of
+negative and of positive means, and each statistic's weight."""
+_SPREAD: Final = 1.5
+_STATISTIC_SPREAD: Final = 2.0
+"""Standard deviations of the logarithms of those variances."""
 
 
 def _rbf(length: float) -> RBFKernel:
@@ -34,9 +38,9 @@ def _reach(points: Tensor) -> Tensor:
 class SuccessProcess(Process):
     """k = (constant + RBF(statistics) + RBF(embedding) + linear) · exp(−|t − t'|).
 
-    The linear part has one variance for each statistic, under a wide prior, so that a taste which
-    hangs on one of them is picked out from few labels. If `informed`, the mean is the guess from
-    simulation, whose scale is uncertain too.
+    The linear part is in the embedding and the statistics. It has one variance for each statistic,
+    under a wide prior, so that a taste which hangs on one of them is picked out from few labels.
+    If `informed`, the mean is the guess from simulation, whose scale is uncertain too.
     """
 
     usual: Tensor
@@ -74,7 +78,7 @@ class SuccessProcess(Process):
 
     def log_prior(self) -> Tensor:
         moved = (self.log_variances - self.usual).square()
-        return -(moved[:6].sum() / _SPREAD**2 + moved[6:].sum() / _LINEAR_SPREAD**2) / 2
+        return -(moved[:6].sum() / _SPREAD**2 + moved[6:].sum() / _STATISTIC_SPREAD**2) / 2
 
     def _linear(self, points: Tensor) -> Tensor:
         means = self.mean(points)[:, None]
@@ -85,7 +89,7 @@ class PublishedProcess(Process):
     """Su et al. (2016): zero mean, k = p²·exp(−‖d − d'‖² / 2l²) + σ²·[same point]."""
 
     _WIDE: Final = 3.0
-    """The paper has no prior on p, l and σ. A wide one keeps them finite with one class of label."""
+    """The paper has no prior on p, l and σ. A wide one keeps them finite if all labels agree."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -31,6 +31,8 @@ class Rating(Struct, array_like=True):
     tick: int
     guess: float
     forecast: float | None = None
+    forecast_after: int = 0
+    """How many labels the forecast rested on."""
     learned: float = 0.5
     held_out: float = 0.5
     weight: float = 1.0
@@ -88,6 +90,13 @@ class Ledger:
             self._drop(dialogue)
             self.revised = True
 
+    def start_over(self) -> None:
+        """Forget all that was worked out about the labels."""
+        self._ratings = {
+            name: Rating(r.label, r.tick, r.guess) for name, r in self._ratings.items()
+        }
+        self.revised = False
+
     def trim(self) -> None:
         """Drop the oldest labels beyond `CAPACITY`. A flood pushes out its own labels first."""
         if len(self._ratings) <= CAPACITY:
@@ -106,8 +115,8 @@ class Ledger:
         return {"facts": pack(facts), "points": stack(list(self._points.values()), WIDTH)}
 
     def restore(self, tensors: Tensors) -> None:
-        layout = tuple[list[Rating], set[str], bool]
-        ratings, self.excluded, self.revised = unpack(tensors["facts"], layout)
+        facts = unpack(tensors["facts"], tuple[list[Rating], set[str], bool])
+        ratings, self.excluded, self.revised = facts
         self._ratings = {rating.label.dialogue: rating for rating in ratings}
         self._points = dict(zip(self._ratings, tensors["points"].numpy(), strict=True))
 

@@ -11,17 +11,18 @@ from askless.agent.tensors import Tensors, nest, unnest
 from askless.reward_model.gp.posterior import Posterior, chance
 from askless.reward_model.gp.process import Process
 from askless.reward_model.packing import pack, unpack
-from askless.reward_model.reading.reader import GUESS
+from askless.reward_model.reading.reader import GUESS, WIDTH
 from askless.reward_model.reading.turns import Rows
 from askless.reward_model.success.asking import Reason, Rule
-from askless.reward_model.success.averaging import averaged
+from askless.reward_model.success.averaging import averaged, belief_in_process
 from askless.reward_model.success.drift import date
+from askless.reward_model.success.raters import USUAL_FLIP
 
 Basis: TypeAlias = Literal["guess", "informed", "uninformed", "published"]
 """The guess from simulation alone, our process with or without it, or the published process."""
 
 
-def new_process(basis: Basis) -> Process:
+def _new_process(basis: Basis) -> Process:
     from askless.reward_model.success.kernels import PublishedProcess, SuccessProcess
 
     return PublishedProcess() if basis == "published" else SuccessProcess(basis == "informed")
@@ -68,8 +69,15 @@ class Opinion:
         if basis == "guess":
             return cls(rule)
         return cls(
-            rule, basis, Posterior.restored(new_process(basis), parts["posterior"]), now, belief
+            rule, basis, Posterior.restored(_new_process(basis), parts["posterior"]), now, belief
         )
+
+
+def untaught(rule: Rule, basis: Basis) -> Opinion:
+    """Return the opinion of a Gaussian process that has seen no labels."""
+    posterior = Posterior.before(_new_process(basis), torch.zeros(0, WIDTH, dtype=torch.float64))
+    belief = belief_in_process([], USUAL_FLIP) if basis == "informed" else None
+    return Opinion(rule, basis, posterior, belief=belief)
 
 
 def guesses(points: Tensor) -> Tensor:

@@ -31,6 +31,7 @@ _CATALOGUES: Final = ("restaurants", "restaurants", "laptops", "cottages")
 _ENVIRONMENTS: Final = (None, None, None, 1, 2, 3, 3, 4, 4, 4, 5, 6, 6)
 _LEARNED_IN: Final = (3, 4, 6)
 _LAPSES: Final = (0.0, 0.0, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
+_PLAIN: Final = {"reward": "true", "shaping": "none", "exploration": "none"}
 _TYPING: Final = 0.2
 _PER_POLICY: Final = 10
 _HELD_OUT: Final = 0.05
@@ -70,7 +71,8 @@ def simulated_dialogues(count: int, rng: Random) -> Iterator[tuple[Episode, bool
     for _ in range(count // _PER_POLICY):
         task = rng.choice(tasks)
         users, understand = task.users, None
-        if task.env is None and rng.random() < _TYPING:
+        if task.env is None and rng.random() < _PLAIN: Final = {"reward": "true", "shaping": "none", "exploration": "none"}
+_TYPING:
             users, understand = typists[task.domain][0], typists[task.domain][1].hear
         good: Policy = Handcrafted()
         if task.env in learned and task.domain is domains["restaurants"]:
@@ -85,7 +87,7 @@ def simulated_dialogues(count: int, rng: Random) -> Iterator[tuple[Episode, bool
 
 def _learned(task: Task, dialogues: int) -> Policy:
     """Learners take short cuts that the handcrafted policy never would."""
-    trainer = Trainer(task, Settings(reward="true", shaping="none", exploration="none"))
+    trainer = Trainer(task, Settings.model_validate(_PLAIN))
     while left := dialogues - trainer.replay.dialogues:
         practise(trainer, left)
     return trainer.brain.policy()
