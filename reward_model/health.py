@@ -13,13 +13,15 @@ from torch import Tensor
 from askless.reward_model.success import raters
 from askless.reward_model.success.estimator import Estimator
 from askless.reward_model.success.ledger import Rating
+from askless.reward_model.success.opinion import guesses
 from askless.reward_model.success.trust import trust
 
 WINDOW: Final = 200
 """The live success rate is that of this many of the latest dialogues."""
 _BINS: Final = 5
 _SHIFTS: Final = np.linspace(-3, 3, 61)
-_USUAL_SHIFT: Final = 0.35
+_USUAL_SHIFT: Final = 0.3
+_WIDEST_SHIFT: Final = 1.0
 _RATES: Final = np.linspace(0, 1, 1001)
 
 
@@ -70,9 +72,9 @@ def health(estimator: Estimator, latest: Tensor) -> Health:
     ratings = [rating for rating in estimator.ledger.counted() if rating.forecast is not None]
     answers = [rating for rating in ratings if rating.asked]
     flip, progress = raters.flip_rate(ratings), estimator.progress
-    rate = live_rate(estimator.opinion.chances(latest).numpy(), answers) if len(latest) else None
+    chances, guessed = estimator.opinion.chances(latest).numpy(), guesses(latest).numpy()
     return Health(
-        rate,
+        live_rate(chances, guessed, answers) if len(latest) else None,
         _calibration(answers, flip),
         _records(ratings, flip),
         trust(ratings).trustworthy,
@@ -83,19 +85,23 @@ def health(estimator: Estimator, latest: Tensor) -> Health:
     )
 
 
-def live_rate(chances: NDArray[np.float64], answers: Sequence[Rating]) -> Rate:
+def live_rate(
+    chances: NDArray[np.float64], guessed: NDArray[np.float64], answers: Sequence[Rating]
+) -> Rate:
     """Return the share of successes among dialogues with these estimated chances.
 
-    The estimator may be off by a shift b on the probit scale. Answers give the posterior of b,
-    jointly with the share of wrong ratings; an answer's forecast leaves that answer out. Given b,
-    the share of successes is nearly normal, so the result is a mixture of normals.
+    The estimator may be off by a shift b on the probit scale, the more so the further it has moved
+    from what simulation `guessed`. Audit answers give the posterior of b, jointly with the share
+    of wrong ratings; an answer's forecast leaves that answer out. Given b, the share of successes
+    is nearly normal, so the result is a mixture of normals.
     """
     answers = [answer for answer in answers if answer.label.reason != "unsure"][-WINDOW:]
     agreed = _shifted(np.array([answer.held_out for answer in answers]))
     agreed = np.where([answer.label.success for answer in answers], agreed, 1 - agreed)
+    usual = min(_WIDEST_SHIFT, _USUAL_SHIFT + abs(ndtri(chances.mean()) - ndtri(guessed.mean())))
     flips = raters.FLIPS[:, None, None]
     evidence = np.log(flips + (1 - 2 * flips) * agreed) * [answer.weight for answer in answers]
-    logs = evidence.sum(2) + raters.LOG_FLIP_PRIOR[:, None] - (_SHIFTS / _USUAL_SHIFT) ** 2 / 2
+    logs = evidence.sum(2) + raters.LOG_FLIP_PRIOR[:, None] - (_SHIFTS / usual) ** 2 / 2
     belief = np.exp(logs - logs.max()).sum(0)
     belief /= belief.sum()
     shifted = _shifted(chances)

@@ -71,8 +71,7 @@ def simulated_dialogues(count: int, rng: Random) -> Iterator[tuple[Episode, bool
     for _ in range(count // _PER_POLICY):
         task = rng.choice(tasks)
         users, understand = task.users, None
-        if task.env is None and rng.random() < _PLAIN: Final = {"reward": "true", "shaping": "none", "exploration": "none"}
-_TYPING:
+        if task.env is None and rng.random() < _TYPING:
             users, understand = typists[task.domain][0], typists[task.domain][1].hear
         good: Policy = Handcrafted()
         if task.env in learned and task.domain is domains["restaurants"]:
