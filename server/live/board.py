@@ -18,7 +18,6 @@ from askless.clients.simulated.task import Task
 from askless.reward_model.judge import Judge
 from askless.reward_model.model import RewardModel
 from askless.server.learning.brain import Brain
-from askless.server.learning.live import trial
 from askless.server.learning.live.origin import run_version
 from askless.server.learning.live.weights import brain_from
 from askless.server.live.storage import Storage
@@ -46,7 +45,7 @@ class Board:
             self._fixed = run_version(settings.run)
         self._revisions: dict[str, int] = {}
         self._brains: dict[str, Brain | None] = {}
-        self._refreshing = asyncio.Lock()
+        self._refreshing, self._loading = asyncio.Lock(), asyncio.Lock()
         self.controls, self.release, self.progress = Controls(), Release(), Progress()
         self.understanding = Understanding(task.domain, corpus)
         self.judge = RewardModel(
@@ -71,16 +70,18 @@ class Board:
     def draw_version(self, rng: Random) -> str:
         """Choose the version for a new dialogue."""
         on_trial = None if self.frozen else self.release.trial
-        return on_trial if on_trial and rng.random() < trial.SHARE else self.live
+        return on_trial if on_trial and rng.random() < self.release.share else self.live
 
     async def brain(self, name: str) -> Brain | None:
         """Return a version's policy, or None if the handcrafted one has to answer for it."""
-        if name not in self._brains:
-            brain = await self._storage.read(self._load_brain, name)
-            if len(self._brains) >= _KEPT_BRAINS:
-                del self._brains[next(iter(self._brains))]
-            self._brains[name] = brain
-        return self._brains[name]
+        if name in self._brains:
+            return self._brains[name]
+        async with self._loading:
+            if name not in self._brains:
+                if len(self._brains) >= _KEPT_BRAINS:
+                    del self._brains[next(iter(self._brains))]
+                self._brains[name] = await self._storage.read(self._load_brain, name)
+            return self._brains[name]
 
     async def refresh(self) -> None:
         async with self._refreshing:

@@ -1,7 +1,6 @@
 """Starts a server, runs it and stops it."""
 
 import asyncio
-import gc
 import socket
 from contextlib import closing
 from functools import partial
@@ -65,6 +64,7 @@ class _Server(uvicorn.Server):
         service, settings = self._service, self._service.settings
         await service.board.refresh()
         jobs = [
+            chores.collect_garbage(),
             chores.every(1, service.board.refresh),
             chores.every(min(10, settings.idle_timeout), partial(chores.close_abandoned, service)),
             chores.every(60, partial(chores.enforce_retention, service)),
@@ -72,9 +72,6 @@ class _Server(uvicorn.Server):
         if service.learns and not settings.database:
             jobs.append(keep_learner_running(service))
         self._jobs = [asyncio.create_task(job) for job in jobs]
-        # A full collection over the libraries' objects would stall every chat for 100 ms or more.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 100)
         await super().startup(sockets)
         (settings.data_dir / ADDRESS_FILE).write_text(self._url)
         log.info("Chat at %s/ (policy: %s)", self._url, service.board.live)

@@ -46,11 +46,18 @@ class Controls(Struct, frozen=True):
 
 
 class Release(Struct, frozen=True):
-    """What the learner has decided. `halted` is why it has stopped making versions, if it has."""
+    """What the learner has decided. `halted` is why it has stopped making versions, if it has.
+
+    `trial` serves `share` of new dialogues. Of the versions that have been live, `best` did best on
+    simulated users, and `bar` is the success there that a new one is expected to keep.
+    """
 
     epoch: int = -1
     live: str = HANDCRAFTED
     trial: str | None = None
+    share: float = 0.0
+    best: tuple[float, str] | None = None
+    bar: float = 0.0
     halted: str | None = None
 
     def under(self, controls: Controls) -> "Release":

@@ -36,6 +36,7 @@ class Site(ExitStack):
         # A browser test may have left an event loop set on this thread.
         self.run = self.enter_context(closing(asyncio.new_event_loop())).run_until_complete
         self.rng = Random(f"{self.settings.seed} site")
+        self._successes = {}
         self.run(self.board.refresh())
 
     def start_learner(self):
@@ -59,9 +60,18 @@ class Site(ExitStack):
                 self.learn()
         return done
 
-    def live_success(self, dialogues=500):
-        brain = self.run(self.board.brain(self.board.live))
-        return summarise(assess(self.task, brain.policy(), dialogues, 99))["success"]
+    def served_success(self):
+        """Return the true success of what is served now, a version on trial included."""
+        release = self.board.release
+        share = release.share if release.trial else 0
+        tried = release.trial or release.live
+        return (1 - share) * self._success(release.live) + share * self._success(tried)
+
+    def _success(self, version):
+        if version not in self._successes:
+            policy = self.run(self.board.brain(version)).policy()
+            self._successes[version] = summarise(assess(self.task, policy, 500, 99))["success"]
+        return self._successes[version]
 
     def news(self):
         return "\n".join(line for _, line in self.board.progress.log)

@@ -82,12 +82,10 @@ function askForRating(token) {
 
 function finishStudy(completion) {
   code.set(completion);
-  byId("composer").hidden = true;
   view.panel(h("h2", {}, "Your completion code"), h("code", {}, completion));
 }
 
 function obtainConsent(text) {
-  byId("composer").hidden = true;
   return new Promise((resolve) => {
     const agree = button("I agree, start", () => resolve(panel.remove()), "primary");
     const words = h("p", { className: "consent" }, text);
@@ -99,7 +97,6 @@ async function begin() {
   const response = await fetch(`about${study ? `?${new URLSearchParams({ study })}` : ""}`);
   const about = await response.json();
   if (!response.ok || (study && !enrolment.participant)) {
-    byId("composer").hidden = true;
     return view.problem(about.detail ?? "Your link has no participant id. Please check it.");
   }
   labels = about.labels;
@@ -109,6 +106,7 @@ async function begin() {
   if (study && !conversation.isReturning) await obtainConsent(about.consent);
   await conversation.open();
   byId("composer").hidden = Boolean(study) && conversation.over && conversation.last.turn > 0;
+  view.scroll();
   input.focus();
 }
 

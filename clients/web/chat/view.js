@@ -12,7 +12,11 @@ function add(element) {
   return element;
 }
 
-const scroll = () => (log.scrollTop = log.scrollHeight);
+// To the end, but never so far that a tall card pushes its reply out of sight.
+export function scroll() {
+  const last = log.lastElementChild;
+  log.scrollTop = last?.matches(".card") ? last.previousSibling.offsetTop - 8 : log.scrollHeight;
+}
 
 export function bubble(who, text) {
   const speaker = h("span", { className: "unseen" }, who === "user" ? "You: " : "Assistant: ");
@@ -22,7 +26,7 @@ export function bubble(who, text) {
 export function card(item) {
   if (!item || item.title === lastCard) return;
   lastCard = item.title;
-  const facts = item.facts.flatMap(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]);
+  const facts = item.facts.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
   add(h("article", { className: "card" }, h("h2", {}, item.title), h("dl", {}, facts)));
 }
 

@@ -9,7 +9,8 @@ from askless.clients.simulated.task import Task
 from askless.server.learning.practice import assess
 
 MARGIN: Final = 0.10
-_DIALOGUES: Final = 200
+CLOSE: Final = 0.02
+_DIALOGUES: Final = 300
 
 
 class Gate:

@@ -1,5 +1,7 @@
 """The learner's loop."""
 
+import os
+import sys
 import time
 from collections.abc import Callable
 from typing import Final, NoReturn
@@ -11,7 +13,7 @@ from askless.agent.errors import InputError
 from askless.clients.simulated.task import Task
 from askless.server.learning.brain import Brain
 from askless.server.learning.live.bulletin import Bulletin
-from askless.server.learning.live.gate import MARGIN
+from askless.server.learning.live.gate import CLOSE, MARGIN
 from askless.server.learning.live.pupil import Pupil
 from askless.server.learning.live.releases import Releases
 from askless.server.learning.live.weights import brain_from
@@ -24,23 +26,30 @@ from askless.server.store.records import events_after, last_event, read_records
 from askless.server.store.scope import scope_of
 from askless.server.store.versions import read_weights
 
-_WARM_UP: Final = ((400, 0.02), (1000, MARGIN), (2000, MARGIN), (4000, MARGIN))
+_WARM_UP: Final = ((400, CLOSE), (1000, MARGIN), (2000, MARGIN), (4000, MARGIN))
 """After so many simulated dialogues, take over if at most so far below the handcrafted policy."""
 _FULL_WARM_UP: Final = 1000
 _ROUND: Final = 100
+_ROUND_SECONDS: Final = 0.25
+_NICENESS: Final = 10
 _FAR_BEHIND: Final = 4000
 _SAVE_SECONDS: Final = 60
+_JUDGE_EVERY: Final = 100
 
 
 def learn_for_ever(
     task: Task, settings: Settings, database: Database, publish: Callable[[Publication], None]
 ) -> NoReturn:
     while True:
-        learner, pause = Learner(task, settings, database, publish), 0.0
+        learner, period = Learner(task, settings, database, publish), _ROUND_SECONDS
         learner.prepare()
+        if sys.platform != "win32":
+            # Replies come first when processors are short.
+            os.nice(max(0, _NICENESS - os.nice(0)))
         while not learner.superseded:
-            pause = 0.0 if learner.step() else min(1.0, 0.02 + 1.2 * pause)
-            time.sleep(pause)
+            began = time.monotonic()
+            period = _ROUND_SECONDS if learner.step() else min(1.0, 1.1 * period)
+            time.sleep(max(0.0, began + period - time.monotonic()))
 
 
 class Learner:
@@ -65,7 +74,7 @@ class Learner:
         self._releases = Releases(task, database, release, self._live, self._bulletin.say)
         folder = settings.data_dir / "learning" / self._scope
         self._pupil = Pupil(task, settings, folder, self._controls.epoch)
-        self._judge, self._saved, self._saved_cursor = b"", time.monotonic(), 0
+        self._judged_at, self._saved, self._saved_cursor = 0, time.monotonic(), 0
         self.superseded = False
 
     def prepare(self) -> None:
@@ -137,14 +146,17 @@ class Learner:
         self._bulletin.say(f"Warm-up did not pass the gate, so {releases.release.live} stays live.")
 
     def _publish(self, new_dialogues: int = 0) -> None:
-        releases = self._releases
-        tensors = self._pupil.trainer.rewards.judge().export()
-        judge = save({name: tensor.contiguous() for name, tensor in tensors.items()})
-        progress = replace(self._bulletin.progress, cursor=self._pupil.cursor)
-        changed = judge if judge != self._judge else None
-        rewards = self._pupil.rewards_of_latest(new_dialogues)
-        self._send(Publication(progress, releases.release, releases.unpublished, changed, rewards))
-        self._judge, releases.unpublished = judge, None
+        pupil, releases, judge = self._pupil, self._releases, None
+        due = min(_JUDGE_EVERY, pupil.dialogues // 50)
+        # The estimator is the bulk of what is sent, and on a busy site it changes every round.
+        if not new_dialogues or pupil.dialogues - self._judged_at >= due:
+            tensors = pupil.trainer.rewards.judge().export()
+            judge = save({name: tensor.contiguous() for name, tensor in tensors.items()})
+            self._judged_at = pupil.dialogues
+        progress = replace(self._bulletin.progress, cursor=pupil.cursor)
+        rewards = pupil.rewards_of_latest(new_dialogues)
+        self._send(Publication(progress, releases.release, releases.unpublished, judge, rewards))
+        releases.unpublished = None
 
     def _usable(self, weights: bytes | None) -> Brain | None:
         try:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from askless.clients.simulated.task import Task
 from askless.server.learning.brain import Brain
 from askless.server.learning.live import trial
-from askless.server.learning.live.gate import Gate
+from askless.server.learning.live.gate import CLOSE, Gate
 from askless.server.learning.live.pupil import Pupil
 from askless.server.learning.live.weights import weights_of
 from askless.server.store.database import Database
@@ -28,7 +28,9 @@ class Releases:
     """`release` is the decision so far, and `unpublished` a version that it needs stored.
 
     Until a policy that passes the gate is live there is nothing to protect, so each version takes
-    over at once.
+    over at once. After that a version goes on trial, and takes over unless it is shown worse. One
+    that gives up simulated success may suit people's taste, or may have been misled, so it has to
+    be shown better.
     """
 
     def __init__(
@@ -43,16 +45,22 @@ class Releases:
         self.release = release
         self.unpublished: Version | None = None
         self.gate = Gate(task)
-        self._protecting = live is None or self.gate.passes(self.gate.score(live.policy()))
+        score = self.gate.score(live.policy()) if live else self.gate.handcrafted
+        self._protecting = self.gate.passes(score)
+        if live and release.best is None:
+            self._make_live(release.live, score)
         with database.reading() as connection:
             versions = list_versions(connection, self._scope)
         self._count = len(versions)
+        self._trial_score: float = next(
+            (each["simulated"] for each in versions if each["name"] == release.trial), 0.0
+        )
         self._made = versions[0]["created"] if versions else 0.0
         self.tried_at: int = versions[0]["dialogues"] if versions else 0
 
     def take_over(self, pupil: Pupil, score: float) -> None:
         """Make the pupil's policy live with no trial."""
-        self.release = replace(self.release, live=self._make(pupil, score), trial=None)
+        self._make_live(self._make(pupil, score), score)
         self._protecting = self.gate.passes(score)
         self._say(f"{self.release.live} is live, with {score:.0%} success on simulated users.")
 
@@ -61,8 +69,9 @@ class Releases:
         if self.release.halted:
             return
         if self._protecting and not trustworthy:
-            self.release = replace(self.release, trial=None, halted=_HALT)
-            self._say(f"Learning has halted. {_HALT} See the console.")
+            safest = self.release.best[1] if self.release.best else self.release.live
+            self.release = replace(self.release, live=safest, trial=None, halted=_HALT)
+            self._say(f"Learning has halted, with {safest} live. {_HALT} See the console.")
             return
         if self.release.trial:
             self._judge_trial(pupil, self.release.trial)
@@ -76,7 +85,9 @@ class Releases:
         if not self._protecting:
             self.take_over(pupil, score)
         elif self.gate.passes(score):
-            self.release = replace(self.release, trial=self._make(pupil, score))
+            self._trial_score = score
+            share = trial.DOUBTFUL_SHARE if self._is_doubtful() else trial.SHARE
+            self.release = replace(self.release, trial=self._make(pupil, score), share=share)
         else:
             self._say(f"The gate stopped a version with {score:.0%} success on simulated users.")
 
@@ -89,9 +100,23 @@ class Releases:
             records = read_records(connection, ours + theirs)
         episodes = [records[dialogue].episode() for dialogue in ours + theirs]
         chances = pupil.trainer.rewards.judge().probabilities(episodes)
-        worse = trial.shown_worse(chances[: len(ours)], chances[len(ours) :])
-        self.release = replace(self.release, live=self.release.live if worse else name, trial=None)
-        self._say(f"{name} {'was withdrawn' if worse else 'is live'} after {len(ours)} live chats.")
+        new, old, doubtful = chances[: len(ours)], chances[len(ours) :], self._is_doubtful()
+        wins = trial.shown_worse(old, new) if doubtful else not trial.shown_worse(new, old)
+        self.release = replace(self.release, trial=None)
+        if wins:
+            self._make_live(name, self._trial_score, lower_bar=doubtful)
+        self._say(f"{name} {'is live' if wins else 'was withdrawn'} after {len(ours)} live chats.")
+
+    def _is_doubtful(self) -> bool:
+        return self._trial_score < self.release.bar - CLOSE
+
+    def _make_live(self, name: str, score: float, *, lower_bar: bool = False) -> None:
+        release = self.release
+        best = release.best if release.best and release.best[0] > score else (score, name)
+        # A policy that has yet to catch up with the handcrafted one sets no bar.
+        bar = score if self.gate.passes(score, CLOSE) else 0.0
+        bar = bar if lower_bar else max(bar, release.bar)
+        self.release = replace(release, live=name, trial=None, best=best, bar=bar)
 
     def _make(self, pupil: Pupil, score: float) -> str:
         self._count, self._made, self.tried_at = self._count + 1, time.time(), pupil.dialogues

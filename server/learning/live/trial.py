@@ -7,6 +7,7 @@ from typing import Final
 from scipy.stats import mannwhitneyu
 
 SHARE: Final = 0.5
+DOUBTFUL_SHARE: Final = 0.15
 CHATS: Final = 20
 _LONGEST_SECONDS: Final = 2 * 86_400
 _LEVEL: Final = 0.05
@@ -18,8 +19,8 @@ def is_over(chats: int, seconds: float) -> bool:
     return chats >= CHATS or (chats > 0 and seconds > _LONGEST_SECONDS)
 
 
-def shown_worse(trial: Sequence[float], live: Sequence[float]) -> bool:
-    """Given each chat's chance of success, say if the trial's are noticeably and surely lower."""
-    if not live or fmean(live) - fmean(trial) <= _NOTICEABLE:
+def shown_worse(these: Sequence[float], those: Sequence[float]) -> bool:
+    """Given each chat's chance of success, say whether these are noticeably and surely lower."""
+    if not these or not those or fmean(those) - fmean(these) <= _NOTICEABLE:
         return False
-    return bool(mannwhitneyu(trial, live, alternative="less").pvalue < _LEVEL)
+    return bool(mannwhitneyu(these, those, alternative="less").pvalue < _LEVEL)

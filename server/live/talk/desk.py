@@ -24,7 +24,9 @@ from askless.server.live.talk.chat import Chat
 from askless.server.settings import Settings
 from askless.server.store.journal import Change, commit_changes
 
+_SMALL_BATCH: Final = 8
 _LARGEST_BATCH: Final = 256
+_GATHER_SECONDS: Final = 0.005
 
 
 class Stale(Exception):
@@ -78,6 +80,9 @@ class Desk:
             del self._waiting[:_LARGEST_BATCH]
             with self._metrics.batch_seconds.time():
                 await self._commit(self._prepare(batch))
+            # A batch costs about as much as five turns, so a busy server lets a few gather.
+            if len(batch) > 1 and len(self._waiting) < _SMALL_BATCH:
+                await asyncio.sleep(_GATHER_SECONDS)
         self._worker = None
 
     def _prepare(self, batch: Sequence[_Job]) -> list[_Job]:

@@ -43,7 +43,8 @@ def ended(chat: Chat) -> Ended:
 
 def _system(service: Service, chat: Chat, dialogue: Dialogue) -> System:
     speech, header, turns = service.speech, chat.header, dialogue.turns
-    card = speech.card(dialogue)
+    # A card would give away the answers that a participant is meant to ask for.
+    card = None if header.study else speech.card(dialogue)
     return System(
         dialogue=header.id,
         token=service.signer.token("dialogue", header.id),

@@ -1,0 +1,104 @@
+"""Typing users as a load on loopback, and what it costs a process. Linux only."""
+
+import asyncio
+import gc
+import os
+import time
+from contextlib import contextmanager
+from itertools import cycle
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import msgspec
+import uvloop
+from websockets.asyncio.client import connect
+
+from askless.agent.domain.load import load_domain
+from askless.agent.language.understanding import Understanding
+from askless.agent.policy.handcrafted import Handcrafted
+from askless.clients.simulated.people import people
+from askless.clients.simulated.rollout import Encounter, play
+from askless.clients.simulated.task import Task
+from tests.rig.server import Server, eventually
+
+
+def typed_dialogues(count=3000):
+    """Return what simulated people type, so that the load itself need not simulate them."""
+    domain, rng, scripts = load_domain("restaurants"), Random(0), {}
+    understanding, users = Understanding(domain), people(domain, text=True)
+
+    def hear(text, dialogue):
+        scripts.setdefault(dialogue, []).append(text)
+        return understanding.hear(text, dialogue)
+
+    encounters = [Encounter(Task(domain).dialogue(), users(rng), hear) for _ in range(count)]
+    play(encounters, Handcrafted(), "", rng)
+    return list(scripts.values())
+
+
+@contextmanager
+def warmed_up_server(*flags):
+    """Give a learning server whose warm-up is over."""
+    with TemporaryDirectory() as folder, Server(Path(folder, "data"), *flags) as server:
+        eventually(lambda: list(server.folder.rglob("learner.safetensors")), 300)
+        yield server
+
+
+def cpu_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def peak_megabytes(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
+async def ask(socket, frame):
+    await socket.send(msgspec.json.encode(frame), text=True)
+    reply = msgspec.json.decode(await socket.recv(decode=False))
+    assert reply["type"] != "error", reply
+    return reply
+
+
+async def chat(socket, scripts, until, period, latencies):
+    """Hold dialogues to their end, rating when asked. With a `period`, speak that often."""
+    if period:
+        await asyncio.sleep(period * Random(id(socket)).random())
+    due = time.monotonic()
+    while time.monotonic() < until:
+        await ask(socket, {"type": "start"})
+        for turn, text in enumerate(next(scripts), 1):
+            if period:
+                if due > until:
+                    return
+                await asyncio.sleep(due - time.monotonic())
+                due += period
+            sent = time.monotonic()
+            reply = await ask(socket, {"type": "user", "turn": turn, "text": text})
+            latencies.append(time.monotonic() - sent)
+            if reply["final"]:
+                ended = msgspec.json.decode(await socket.recv(decode=False))
+                break
+        else:
+            ended = await ask(socket, {"type": "end"})
+        if ended["ask"]:
+            await ask(socket, {"type": "feedback", "success": ended["reason"] == "goodbye"})
+
+
+def run_load(url, pid, scripts, *, sockets, seconds, period=0, talk=chat):
+    """Return each turn's latency, and the CPU seconds that the process `pid` spent meanwhile."""
+
+    async def run():
+        options = {"compression": None, "proxy": None, "ping_interval": None}
+        opened = [await connect(url, **options) for _ in range(sockets)]
+        # The load must not add pauses of its own to what it measures.
+        gc.disable()
+        latencies, shared, before = [], cycle(scripts), cpu_seconds(pid)
+        until = time.monotonic() + seconds
+        await asyncio.gather(*(talk(each, shared, until, period, latencies) for each in opened))
+        spent = cpu_seconds(pid) - before
+        await asyncio.gather(*(each.close() for each in opened))
+        return latencies, spent
+
+    return uvloop.run(run())
