@@ -20,7 +20,7 @@ WINDOW: Final = 200
 """The live success rate is that of this many of the latest dialogues."""
 _BINS: Final = 5
 _SHIFTS: Final = np.linspace(-3, 3, 61)
-_USUAL_SHIFT: Final = 0.3
+_USUAL_SHIFT: Final = 0.4
 _WIDEST_SHIFT: Final = 1.0
 _RATES: Final = np.linspace(0, 1, 1001)
 

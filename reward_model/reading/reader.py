@@ -33,7 +33,7 @@ STATISTICS: Final = slice(3, 3 + len(NAMES))
 EMBEDDED: Final = slice(STATISTICS.stop, STATISTICS.stop + EMBEDDING)
 WIDTH: Final = EMBEDDED.stop
 
-_SUREST_LOGIT: Final = 7.0
+_SUREST_LOGIT: Final = 12.0
 _BLUR: Final = 0.3
 
 
@@ -47,6 +47,7 @@ class Reader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.autoencoder, self.rnn = Autoencoder(), SuccessRnn()
+        self.calibration = nn.Linear(1, 1)
         self.register_buffer("usual_statistics", torch.zeros(len(NAMES)))
         self.register_buffer("usual_embedding", torch.zeros(EMBEDDING))
         self.register_buffer("spread", torch.tensor(1.0))
@@ -72,7 +73,7 @@ class Reader(nn.Module):
         for length in set(lengths.tolist()):
             places = np.flatnonzero(lengths == length)
             turns = torch.from_numpy(np.array([dialogues[at] for at in places.tolist()]))
-            logits = self.rnn.forward(turns, torch.from_numpy(points[places, STATISTICS])).mean(1)
+            logits = self._logits(turns, torch.from_numpy(points[places, STATISTICS]))
             points[places, GUESS] = ndtri(expit(logits.numpy().clip(-_SUREST_LOGIT, _SUREST_LOGIT)))
             embedded = self.autoencoder.embed(turns) - self.usual_embedding
             points[places, EMBEDDED] = (embedded / self.spread).numpy()
@@ -106,7 +107,17 @@ class Reader(nn.Module):
             wanted = targets[places, None].expand_as(logits)
             return nn.functional.binary_cross_entropy_with_logits(logits, wanted)
 
+        def miscalibration(places: Tensor, turns: Tensor) -> Tensor:
+            logits = self._logits(turns, counted[places])
+            return nn.functional.binary_cross_entropy_with_logits(logits, targets[places])
+
         train(self.rnn, dialogues, loss, steps=steps, rate=8e-3, decay=0.3)
+        # Blurred inputs leave the guess too timid, which would pay a policy for hanging up.
+        train(self.calibration, dialogues, miscalibration, steps=steps // 4, rate=0.1)
+
+    def _logits(self, turns: Tensor, counted: Tensor) -> Tensor:
+        both = self.rnn.forward(turns, counted).detach()
+        return self.calibration.forward(both.mean(1, keepdim=True))[:, 0]
 
 
 def _blurred(inputs: Tensor) -> Tensor:

@@ -27,7 +27,7 @@ STANDING: Final = (
 )
 REPLY: Final = (
     *("requests", "confirms", "selects", "offers", "answers", "finds_nothing", "has_no_more"),
-    *("asks_for_more", "closes", "repeats", "resolves"),
+    *("asks_for_more", "hangs_up", "repeats", "resolves"),
 )
 COLUMNS: Final = (*HEARD, *STANDING, *REPLY)
 """What the user said, how things stand after the turn, and what the agent answered."""
@@ -40,8 +40,7 @@ _INTENTS: Final = {name: _AT[name] for name in HEARD[:8]} | {
     "prefer": _AT["inform"],
 }
 _REPLIES: Final = {"request": "requests", "confirm": "confirms", "select": "selects"} | {
-    "reqmore": "asks_for_more",
-    "bye": "closes",
+    "reqmore": "asks_for_more"
 }
 _STATING: Final = frozenset({"inform", "hello", "affirm", "negate", "deny", "reqalts"})
 _SEVERAL: Final = "\0"
@@ -128,6 +127,8 @@ class _Story:
             if act.intent == "inform" and act.slot and act.value:
                 self.echoed.add(key := (act.slot, act.value.casefold()))
                 self.unechoed.pop(key, None)
+            elif act.intent == "bye":
+                row[_AT["hangs_up"]] = 1 - row[_AT["bye"]]
             elif act.intent in _REPLIES:
                 row[_AT[_REPLIES[act.intent]]] = 1.0
         if not acts or acts[0].intent != "inform" or acts[0].slot != NAME:

@@ -28,7 +28,7 @@ from askless.reward_model.success.ledger import Rating, column
 from askless.reward_model.success.opinion import guesses, untaught
 from askless.reward_model.success.trust import trust
 
-_BITS: Final = 0.228
+_BITS: Final = 0.236
 _UNINFORMED_BITS: Final = 0.15
 _THRIFT: Final = 0.3
 """The bar for asking rises as (1 − 2ε) to minus this power: noisy answers teach less."""

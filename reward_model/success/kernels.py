@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from askless.reward_model.gp.process import Process
 from askless.reward_model.reading.reader import CHANGED, EMBEDDED, GUESS, STATISTICS, TIME
 
-_STRETCH: Final = 1.7
+_STRETCH: Final = 1.4
 """The guess is stretched into the mean, as the process's own variance flattens it again."""
 _UPSET: Final = 2.0
 _LENGTHS: Final = (2.0, 0.6)

@@ -14,9 +14,8 @@ from askless.reward_model.packing import pack, unpack
 from askless.reward_model.reading.reader import GUESS, WIDTH
 from askless.reward_model.reading.turns import Rows
 from askless.reward_model.success.asking import Reason, Rule
-from askless.reward_model.success.averaging import averaged, belief_in_process
+from askless.reward_model.success.averaging import averaged
 from askless.reward_model.success.drift import date
-from askless.reward_model.success.raters import USUAL_FLIP
 
 Basis: TypeAlias = Literal["guess", "informed", "uninformed", "published"]
 """The guess from simulation alone, our process with or without it, or the published process."""
@@ -76,8 +75,7 @@ class Opinion:
 def untaught(rule: Rule, basis: Basis) -> Opinion:
     """Return the opinion of a Gaussian process that has seen no labels."""
     posterior = Posterior.before(_new_process(basis), torch.zeros(0, WIDTH, dtype=torch.float64))
-    belief = belief_in_process([], USUAL_FLIP) if basis == "informed" else None
-    return Opinion(rule, basis, posterior, belief=belief)
+    return Opinion(rule, basis, posterior, belief=0.0 if basis == "informed" else None)
 
 
 def guesses(points: Tensor) -> Tensor:

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from askless.reward_model.success.ledger import Rating
 
-PLAIN_FAILURE: Final = 0.1
+PLAIN_FAILURE: Final = 0.04
 """A dialogue to which simulation gives a lower chance of success than this."""
 _HONEST: Final = 0.3
 _SENSELESS: Final = 0.7

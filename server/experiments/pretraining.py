@@ -31,6 +31,8 @@ _CATALOGUES: Final = ("restaurants", "restaurants", "laptops", "cottages")
 _ENVIRONMENTS: Final = (None, None, None, 1, 2, 3, 3, 4, 4, 4, 5, 6, 6)
 _LEARNED_IN: Final = (3, 4, 6)
 _LAPSES: Final = (0.0, 0.0, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
+_HASTES: Final = (0.0, 0.0, 0.0, 0.4)
+"""Chances of hanging up after an offer: the likeliest way to fool a judge."""
 _PLAIN: Final = {"reward": "true", "shaping": "none", "exploration": "none"}
 _TYPING: Final = 0.2
 _PER_POLICY: Final = 10
@@ -42,15 +44,19 @@ class Wayward:
 
     def __init__(self, good: Policy, rng: Random) -> None:
         self._good, self._lapses = good, rng.choice(_LAPSES)
+        self._haste = rng.choice(_HASTES)
         self._habits: dict[str, float] = {}
 
     def choose(self, dialogues: Sequence[Dialogue], rng: Random) -> list[Choice]:
         choices = self._good.choose(dialogues, rng)
         for at, dialogue in enumerate(dialogues):
+            allowed = list(compress(dialogue.actions.all, dialogue.mask()))
+            bye = dialogue.actions.get("bye")
             if rng.random() < self._lapses:
-                allowed = list(compress(dialogue.actions.all, dialogue.mask()))
                 weights = [self._liking(action.kind, rng) for action in allowed]
                 choices[at] = Choice(rng.choices(allowed, weights)[0])
+            elif dialogue.last_offer and rng.random() < self._haste and bye in allowed:
+                choices[at] = Choice(bye)
         return choices
 
     def _liking(self, kind: str, rng: Random) -> float:

@@ -51,9 +51,8 @@ def test_noise_does_not_spoil_a_prior_that_is_right(new_model, played, monkeypat
 
     weighed = error()
     monkeypatch.setattr(averaging, "_LEAST", 20.0)
-    believed = error()
     monkeypatch.setattr(averaging, "_SLIGHT", 1e-9)
-    assert weighed < believed < error()
+    assert weighed < 0.9 * error()
 
 
 def test_a_change_of_taste_is_followed_only_if_it_is_noticed(new_model, played, monkeypatch):

@@ -1,15 +1,21 @@
 import json
+from random import Random
 
 import numpy as np
 import pytest
 import torch
 from msgspec.structs import replace
 from safetensors.torch import load_file
+from scipy.special import ndtr
 
 from askless.agent.dialogue.acts import Act, Hypothesis
+from askless.agent.dialogue.core import Choice
 from askless.agent.dialogue.episode import Episode, Turn
 from askless.agent.errors import InputError
+from askless.agent.policy.handcrafted import Handcrafted
 from askless.agent.tensors import seeded
+from askless.clients.simulated.rollout import simulate
+from askless.clients.simulated.task import Task
 from askless.reward_model.reading.corpora import read_episodes
 from askless.reward_model.reading.networks import batches
 from askless.reward_model.reading.reader import GUESS, Reader
@@ -89,6 +95,17 @@ def test_the_shipped_weights_tell_success_and_rebuild_turns(played):
         reader, untrained = Reader.pretrained(), Reader()
     assert auc(np.array(truths), reader.read(episodes)[:, GUESS]) > 0.9
     assert loss(reader, episodes) < 0.4 * loss(untrained, episodes)
+
+
+def test_the_guess_is_not_fooled_by_a_policy_that_hangs_up_after_its_offer(restaurants):
+    class Hasty:
+        def choose(self, dialogues, rng):
+            pairs = zip(dialogues, Handcrafted().choose(dialogues, rng), strict=True)
+            return [Choice(d.actions.get("bye")) if d.last_offer else c for d, c in pairs]
+
+    met = simulate(Task(restaurants, 4), Hasty(), 200, Random(0))
+    guessed = ndtr(Reader.pretrained().read([each.dialogue.episode("") for each in met])[:, GUESS])
+    assert guessed.mean() == pytest.approx(np.mean([e.user.succeeded() for e in met]), abs=0.1)
 
 
 def test_pretraining_writes_weights_that_load_and_beat_the_base_rate(tmp_path):
