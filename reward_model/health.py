@@ -14,7 +14,7 @@ from askless.reward_model.success import raters
 from askless.reward_model.success.estimator import Estimator
 from askless.reward_model.success.ledger import Rating
 from askless.reward_model.success.opinion import guesses
-from askless.reward_model.success.trust import trust
+from askless.reward_model.success.trust import dissent, trust
 
 WINDOW: Final = 200
 """The live success rate is that of this many of the latest dialogues."""
@@ -61,6 +61,8 @@ class Health(Struct, frozen=True):
     calibration: list[Bin]
     raters: dict[str, RaterRecord]
     trustworthy: bool
+    dissent: float
+    """Near 1, people reject nearly everything: by a new taste or in bad faith, which look alike."""
     wrong_ratings: float
     dialogues: int
     questions: int
@@ -78,6 +80,7 @@ def health(estimator: Estimator, latest: Tensor) -> Health:
         _calibration(answers, flip),
         _records(ratings, flip),
         trust(ratings).trustworthy,
+        dissent(ratings),
         flip,
         progress.dialogues,
         progress.questions,

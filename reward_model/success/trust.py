@@ -12,6 +12,7 @@ from askless.reward_model.success.ledger import Rating
 
 PLAIN_FAILURE: Final = 0.04
 """A dialogue to which simulation gives a lower chance of success than this."""
+_PLAIN_SUCCESS: Final = 0.8
 _HONEST: Final = 0.3
 _SENSELESS: Final = 0.7
 """How often careless raters praise a plain failure, and how often random or hostile ones do."""
@@ -19,7 +20,7 @@ _WARY: Final = 2.0
 _ALARM: Final = 4.8
 _CEILING: Final = 2 * _ALARM
 _LATELY: Final = 16
-_MOST_DISSENT: Final = 7
+_MOST_COMPLAINTS: Final = 7
 
 
 class Trust(NamedTuple):
@@ -38,5 +39,11 @@ def trust(ratings: Sequence[Rating]) -> Trust:
             odds = answer.likelihood(0, _SENSELESS) / answer.likelihood(0, _HONEST)
             evidence = min(max(evidence + math.log(odds), 0.0), _CEILING)
             trusted = evidence < _ALARM if trusted else evidence == 0
-    dissent = sum(a.guess > 0.8 and not a.label.success for a in answers[-_LATELY:])
-    return Trust(trusted, not trusted or evidence > _WARY or dissent > _MOST_DISSENT)
+    complaints = sum(a.guess > _PLAIN_SUCCESS and not a.label.success for a in answers[-_LATELY:])
+    return Trust(trusted, not trusted or evidence > _WARY or complaints > _MOST_COMPLAINTS)
+
+
+def dissent(ratings: Sequence[Rating]) -> float:
+    """Return the share of the latest answers about plain successes that call them failures."""
+    latest = [r for r in ratings if r.asked and r.guess > _PLAIN_SUCCESS][-_LATELY:]
+    return sum(not rating.label.success for rating in latest) / _LATELY

@@ -50,9 +50,11 @@ def test_noise_does_not_spoil_a_prior_that_is_right(new_model, played, monkeypat
         return np.square(chances(model, played[300:]) - [met for _, met in played[300:]]).mean()
 
     weighed = error()
+    prior = chances(new_model(), played[300:])
+    assert weighed < 1.02 * np.square(prior - [met for _, met in played[300:]]).mean()
     monkeypatch.setattr(averaging, "_LEAST", 20.0)
     monkeypatch.setattr(averaging, "_SLIGHT", 1e-9)
-    assert weighed < 0.9 * error()
+    assert 1.02 * weighed < error()
 
 
 def test_a_change_of_taste_is_followed_only_if_it_is_noticed(new_model, played, monkeypatch):
@@ -156,6 +158,7 @@ def test_trust_is_lost_by_inverted_ratings_but_not_by_noise_or_taste(
     serve(model, played[:100], Crowd(0.1))
     serve(model, played[100:400], crowd, start=100)
     assert model.health().trustworthy == trusted
+    assert trusted or model.health().dissent > 0.8
     assert trusted or model.successes([episode.id for episode, _ in good]).mean() > 0.85
 
 
