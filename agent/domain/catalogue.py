@@ -69,6 +69,13 @@ def read_catalogue(said: DomainFile) -> Reading:
         table.notes.append(
             f"Rows with a shared or reserved name, told apart in brackets: {renamed:,}."
         )
+    if roles.names_kinds(naming):
+        label = roles.kind_label(label_of(naming.heading, shouted=shouted), noun)
+        kinds = reader.read(naming, ColumnEntry(separator=""), label)
+        if kinds.kind == "category":
+            slot = _slot_name(label, fields)
+            fields[slot], contents[slot], labels[slot] = naming, kinds, label
+            searchable.insert(0, slot)
     contents[NAME] = Contents("category", names, tuple(names.levels))
 
     slots = [

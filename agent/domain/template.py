@@ -27,6 +27,8 @@ def domain_file_text(reading: Reading, said: DomainFile) -> str:
     lines += ["# " + _pair("description", domain.description), _ROLES.rstrip()]
     for name in dict.fromkeys([NAME, *domain.searchable, *domain.slots]):
         slot, role = domain.slots[name], domain.role(name)
+        if name != NAME and reading.headings[name] == reading.headings[NAME]:
+            continue
         lines += ["", f"[columns.{_key(reading.headings[name])}]", _pair("role", role)]
         if role == "name":
             continue

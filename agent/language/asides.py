@@ -6,7 +6,7 @@ from askless.agent.dialogue.acts import Act
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.slot import NAME
 from askless.agent.language.descriptions import Describer
-from askless.agent.language.grammar import joined
+from askless.agent.language.grammar import joined, label_of
 
 _NAMED: Final = 8
 _QUOTED: Final = 40
@@ -40,7 +40,8 @@ def aside(describer: Describer, dialogue: PeopleDialogue) -> str:
     if dialogue.row is not None and dialogue.asked_slot is None:
         name = dialogue.domain.cell(dialogue.row, NAME)
         sorry = f"I don't know that about {name}" if "request" in said else "I can't help with that"
-        return f"Sorry, {sorry}. {_answerable(describer, dialogue, dialogue.row)}"
+        labels = joined(describer.answerable(dialogue.row)[:4], "or")
+        return f"Sorry, {sorry}." + f" I can tell you its {labels}." * bool(labels)
     if said.keys() & {"request", "confirm", "reqmore"}:
         return f"I can tell you that once we have found {describer.items(())}."
     if dialogue.asked_slot is not None and len(dialogue.turns) % 2 == 0:
@@ -59,17 +60,21 @@ def abilities(describer: Describer) -> str:
 def lacks(describer: Describer, dialogue: PeopleDialogue, wish: Act) -> str:
     """Say that the catalogue has no such thing, and what it has instead."""
     sorry = f"Sorry, I have nothing listed for “{(wish.value or '')[:_QUOTED]}”."
+    if wish.slot is None and " " in (wish.value or ""):
+        sorry = f"Sorry, I can't search for “{(wish.value or '')[:_QUOTED]}”."
     if wish.slot is None or wish.slot == NAME:
         return f"{sorry} {abilities(describer)}"
     if not dialogue.wishes.searchable(wish.slot):
         return f"{cannot_search(dialogue, wish)} {abilities(describer)}"
+    if describer.slots[wish.slot].ranks and (wish.value or "")[:1].isdigit():
+        sorry = "Sorry, I can't search by exact price."
     return f"{sorry} {_options(describer, dialogue, wish.slot)}"
 
 
 def cannot_search(dialogue: PeopleDialogue, wish: Act) -> str:
     if wish.slot is None:
         return f"I can't search for “{(wish.value or '')[:_QUOTED]}”, so I've left that out."
-    return f"Sorry, I can't search by {dialogue.domain.slots[wish.slot].label}."
+    return f"Sorry, I can't search by {label_of(dialogue.domain.slots[wish.slot])}."
 
 
 def _comparison(describer: Describer, dialogue: PeopleDialogue) -> str:
@@ -106,6 +111,8 @@ def _options(describer: Describer, dialogue: PeopleDialogue, slot: str | None) -
     )
     if span := describer.span(slot, rows):
         return f"The {'range' if 'from' in span else 'only choice'} of {label}{among} is {span}."
+    if describer.slots[slot].flag:
+        return ""
     values = describer.values(slot, rows)
     if len(values) < 2:
         return (
@@ -126,15 +133,6 @@ def _listing(describer: Describer, dialogue: PeopleDialogue) -> str:
         return f"I have {found}."
     link = ":" if count == len(names) else ", including"
     return f"I have {describer.items(wishes, count)}{link} {joined(names)}."
-
-
-def _answerable(describer: Describer, dialogue: PeopleDialogue, row: int) -> str:
-    domain = dialogue.domain
-    slots = sorted(domain.slots.values(), key=lambda slot: slot.name in domain.searchable)
-    labels = [
-        s.label for s in slots if s.name != NAME and s.kind != "flag" and domain.cell(row, s.name)
-    ]
-    return f"I can tell you its {joined(labels[:4], 'or')}." if labels else ""
 
 
 def _contact(describer: Describer, dialogue: PeopleDialogue) -> str:

@@ -6,11 +6,13 @@ import numpy as np
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.dialogue.state import plain
-from askless.agent.language.lexicon import EXACT
+from askless.agent.language.english import ENGLISH
 from askless.agent.language.marks import Mark
 from askless.agent.language.measures import Degree, Grade, Measure
+from askless.agent.language.phrasebook import EXACT
 from askless.agent.language.reading import Guess, Reading
 
+_APPROVING: Final = ("good", "great", "better", "best")
 _GRADES: Final = {"more": 1, "most": 1, "less": -1, "least": -1, "too": -1}
 
 
@@ -39,6 +41,8 @@ def _read_degree(reading: Reading, at: int, degree: Degree) -> None:
     if slot is None or slot not in reading.lexicon.measures:
         return
     measure = reading.lexicon.measures[slot]
+    if measure.scale is ENGLISH.scales["price"] and mark.text in _APPROVING:
+        direction = -1
     modifier = before.cue if before and before.end >= mark.start - 1 else ""
     if modifier == "how" or (reading.about_item(at) and not mark.entry.senses):
         reading.guess("request", slot)
@@ -76,7 +80,10 @@ def _read_degree(reading: Reading, at: int, degree: Degree) -> None:
 def _label_beside(reading: Reading, at: int) -> Mark | None:
     """Find the ordered slot in "low price", "highest rated" or "price should be low"."""
     mark, measures = reading.marks[at], reading.lexicon.measures
-    before = reading.beside(at, -1, ("can", "want", "too")) if mark.entry.degree else None
+    # "A low price would be great" approves of the wish, and asks for no great price.
+    approves = mark.cue == "ok" and reading.word_before(mark, 2) not in ("should", "must", "to")
+    graded = mark.entry.degree and not approves
+    before = reading.beside(at, -1, ("can", "want", "too")) if graded else None
     for label in (reading.beside(at, 1), before):
         if label and label.entry.slots and not label.used and label.start <= mark.end + 1:
             measure = measures.get(label.entry.slots[0])

@@ -1,7 +1,8 @@
 """Describes items and searches: "a cheap Thai restaurant in the north with a terrace"."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import Final
 
 import numpy as np
@@ -9,39 +10,55 @@ import numpy as np
 from askless.agent.dialogue.people.replies import BLANK
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.matches import Matches
-from askless.agent.domain.nouns import plural_of
+from askless.agent.domain.nouns import plural_of, singular_of
+from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE, Filter, Wish
-from askless.agent.language.english import ENGLISH
+from askless.agent.language.english import ENGLISH, listed
+from askless.agent.language.flag_phrasing import FlagPhrasing
+from askless.agent.language.flags import flag_values
 from askless.agent.language.grammar import (
     capitalised,
     is_adjective,
     is_plural,
     joined,
     sentence,
+    spaced,
     with_article,
 )
-from askless.agent.language.phrasing import BRANDS, NumberPhrasing, Phrasing, phrasing
+from askless.agent.language.measures import in_order
+from askless.agent.language.number_phrasing import NumberPhrasing
+from askless.agent.language.phrasing import BRANDS, Phrasing
 
 _PLURAL_VERBS: Final = {"is": "are", "isn't": "aren't", "doesn't": "don't", "has": "have"}
-_VAGUE_NOUNS: Final = (
-    "property",
-    "home",
-    "place",
-    "venue",
-    "vehicle",
-    "pet",
-    "animal",
-    "attraction",
-    "plant",
+_VAGUE_NOUNS: Final = frozenset(
+    listed("property, home, place, venue, vehicle, pet, animal, attraction, plant, letting, dish")
 )
 _ATTRIBUTIVE: Final = ("garden", "family", "luxury", "water", "farm", "pot", "holiday", "budget")
-_KIND_LABELS: Final = ("type", "kind", "category", "genre", "food", "cuisine", "style")
+_KIND_LABELS: Final = (
+    "type",
+    "kind",
+    "category",
+    "genre",
+    "food",
+    "cuisine",
+    "style",
+    "model",
+    "breed",
+    "course",
+    "product",
+)
 
 
 class Describer:
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
-        self.slots = {name: phrasing(domain, slot) for name, slot in domain.slots.items()}
+        self.slots = {name: _phrasing(domain, name) for name in domain.slots}
+        self._values = lru_cache(maxsize=256)(self._count_values)
+        self._noun = spaced(domain.noun)
+        head, to, purpose = self._noun.partition(" to ")
+        self._plural = (
+            plural_of(head) + to + purpose if self._noun != domain.noun else domain.plural
+        )
 
     def items(self, wishes: Iterable[tuple[str, Wish]], count: int | None = 1) -> str:
         """Name one item with its article, a number of them, or with None the bare plural."""
@@ -51,11 +68,11 @@ class Describer:
             if wish != DONTCARE and slot in self.slots
         ]
         chosen.sort(key=lambda pair: _distance(pair[0]))
-        noun = self.domain.noun if count == 1 else self.domain.plural
+        noun = self._noun if count == 1 else self._plural
         if chosen and (kinds := self._as_nouns(*chosen[0])):
             noun = joined(kinds if count == 1 else [plural_of(kind) for kind in kinds], "or")
             del chosen[0]
-        modifiers = [words.modifier(wish) for words, wish in chosen]
+        modifiers = list(dict.fromkeys(words.modifier(wish) for words, wish in chosen))
         before = [modifier.text for modifier in reversed(modifiers) if modifier.before]
         after = [modifier.text for modifier in modifiers if not modifier.before]
         text = " ".join([*before, noun, *_chained(after, plural=count != 1)])
@@ -66,10 +83,10 @@ class Describer:
         kinds = wish.any_of if isinstance(wish, Filter) else (wish,)
         if _distance(words) or not words.before or "describe" in words.slot.wording:
             return []
-        singular = [_singular(kind) if is_plural(kind) else kind for kind in kinds]
-        vague = self.domain.noun.rpartition(" ")[2] in _VAGUE_NOUNS
+        singular = [singular_of(words.value(kind)) for kind in kinds]
+        vague = not _VAGUE_NOUNS.isdisjoint(self._noun.split()) or words.plural_values
         nouns = all(
-            kind.casefold().endswith(self.domain.noun)
+            kind.casefold().endswith(self._noun)
             or (
                 vague
                 and not is_adjective(kind)
@@ -84,7 +101,9 @@ class Describer:
         said, labelled, missing, told, notes = [], [], [], [], []
         for slot, cell in facts:
             words = self.slots[slot]
-            if cell in (BLANK, ""):
+            if cell in (BLANK, "") and isinstance(words, FlagPhrasing):
+                notes.append(f"I don't know whether {name} {words.statement(words.yes)}")
+            elif cell in (BLANK, ""):
                 missing.append(words.label)
             elif "answer" in words.slot.wording:
                 told.append(words.slot.wording["answer"].format(name=name, value=words.value(cell)))
@@ -112,16 +131,28 @@ class Describer:
             told.append(f"I have no details of the {joined(missing, 'or')} for {name}")
         return " ".join(map(sentence, told + notes))
 
+    def answerable(self, row: int, told: Collection[str | None] = ()) -> list[str]:
+        """Return the labels of the facts that could be asked for, those never searched first."""
+        domain = self.domain
+        return [
+            self.slots[slot].label
+            for slot in sorted(domain.slots, key=lambda slot: slot in domain.searchable)
+            if slot not in (NAME, *told) and not self.slots[slot].flag and domain.cell(row, slot)
+        ]
+
     def values(self, slot: str, rows: Matches) -> list[str]:
-        """Return the values that the rows have, commonest first."""
-        column = self.domain.columns[slot]
+        """Return the values that the rows have, in their own order or else commonest first."""
+        return list(self._values(slot, rows.bits))
+
+    def _count_values(self, slot: str, bits: int) -> list[str]:
+        column, rows = self.domain.columns[slot], Matches(bits, self.domain.columns, ())
         counts = np.bincount(column.codes[rows.rows()], minlength=len(column.levels))
         totals: Counter[str] = Counter()
         for code in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 500)]:
             for value in (column.levels[code],) if column.parts is None else column.parts[code]:
                 if value not in ("", BLANK):
                     totals[value] += int(counts[code])
-        return [value for value, _ in totals.most_common()]
+        return in_order([value for value, _ in totals.most_common()], self.slots[slot].ranks)
 
     def amounts(self, slot: str, rows: Matches, shares: Sequence[float]) -> list[float]:
         """Return quantiles of a numeric slot over the rows, or nothing if no row has an amount."""
@@ -143,6 +174,13 @@ class Describer:
         return low if low == high else f"from {low} to {high}"
 
 
+def _phrasing(domain: Domain, name: str) -> Phrasing:
+    slot = domain.slots[name]
+    if flag_values(domain, name):
+        return FlagPhrasing(domain, slot)
+    return (NumberPhrasing if slot.kind == "number" else Phrasing)(domain, slot)
+
+
 def _merged(statements: list[str]) -> list[str]:
     """Say "has" and "doesn't have" once each."""
     for verb, conjunction in (("has ", "and"), ("doesn't have ", "or")):
@@ -152,19 +190,14 @@ def _merged(statements: list[str]) -> list[str]:
     return statements
 
 
-def _singular(plural: str) -> str:
-    forms = (plural[:-3] + "y", plural[:-2], plural[:-1])
-    return next((form for form in forms if plural_of(form) == plural), plural)
-
-
 def _distance(words: Phrasing) -> int:
     """Order modifiers as English does: the kind next to the noun, the price furthest from it."""
     label = words.label.casefold()
-    if label.endswith(_KIND_LABELS):
+    if label.endswith(_KIND_LABELS) and "fuel" not in label:
         return 0
     if BRANDS.search(label):
         return 1
-    return 4 if words.scale is ENGLISH.scales["price"] else 3 if words.slot.kind == "flag" else 2
+    return 4 if words.scale is ENGLISH.scales["price"] else 3 if words.flag or words.ranks else 2
 
 
 def _chained(phrases: list[str], plural: bool) -> list[str]:

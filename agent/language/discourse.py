@@ -1,68 +1,10 @@
-"""Reads what a turn does besides giving wishes: naming an item, agreeing, moving on, leaving."""
-
-from typing import Final
+"""Reads what a turn does besides giving wishes: agreeing, moving on, leaving."""
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE
 from askless.agent.language.marks import Mark
 from askless.agent.language.reading import SURE, Guess, Reading
-from askless.agent.language.tokens import stems
-
-_ORDINALS: Final = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
-
-
-def read_names(reading: Reading, shown: list[str]) -> None:
-    for at, mark in enumerate(reading.marks):
-        if (mark.cue in _ORDINALS or mark.cue == "previous") and not mark.entry.slots:
-            pointed = _pointed_at(reading, at, shown)
-            mark.names = () if pointed is None else (pointed,)
-        if mark.names:
-            mark.used = reading.named = reading.has_item = True
-            refused = reading.negated(at) or reading.word_before(mark) == "than"
-            act = Act("inform", NAME, _likeliest(reading, mark, shown), "!=" if refused else "=")
-            reading.guesses.append(Guess((act,), min(SURE, mark.chance)))
-
-
-def _likeliest(reading: Reading, mark: Mark, shown: list[str]) -> str:
-    """Choose among names by the turn's other words, then by which was spoken of last."""
-    if len(mark.names) == 1:
-        return mark.names[0]
-    words, current = set(reading.words), reading.dialogue.last_offer
-    return max(
-        mark.names,
-        key=lambda name: (len(words.intersection(stems(name))), name == current, name in shown),
-    )
-
-
-def _pointed_at(reading: Reading, at: int, shown: list[str]) -> str | None:
-    """Return the name meant by "the first one" or "go back"."""
-    mark, following = reading.marks[at], reading.beside(at, 1)
-    points = (
-        following is None
-        or following.text == "one"
-        or following.cue in ("noun", "seek", "options", "to", "can")
-    )
-    marked = mark.start == 0 or reading.word_before(mark) in ("the", "that") or " " in mark.text
-    last = reading.dialogue.last_acts
-    if not (points and marked):
-        return None
-    if last[0].intent == "select" and mark.cue in ("first", "second", "last"):
-        chosen = last[0 if mark.cue == "first" else -1]
-        reading.guess("inform", chosen.slot, chosen.value)
-        return None
-    if mark.cue != "previous":
-        place = _ORDINALS[mark.cue]
-        if place < len(shown) and shown:
-            return shown[place]
-        if reading.dialogue.accepted:
-            reading.guess("options", NAME)
-        return None
-    if any(other.names or other.cue in _ORDINALS for other in reading.marks):
-        return None
-    current = reading.dialogue.last_offer if reading.row is not None else None
-    earlier = shown[: shown.index(current)] if current in shown else shown
-    return earlier[-1] if earlier else current
 
 
 def read_discourse(reading: Reading) -> None:
@@ -73,6 +15,15 @@ def read_discourse(reading: Reading) -> None:
     _refer_back(reading, cues)
     _read_moves(reading, cues, strange)
     answer = _yes_or_no(reading, strange)
+    # The rules of a dialogue know what "yes" means only for a column that spells it so.
+    slot = (
+        reading.asked[0]
+        if reading.asked and reading.dialogue.last_acts[0].intent == "request"
+        else ""
+    )
+    yes, no = reading.lexicon.flags.get(slot, ("yes", "no"))
+    if yes != "yes" and answer in ("affirm", "negate") and not reading.gives(slot):
+        reading.guess("inform", slot, yes if answer == "affirm" else no)
     if not reading.guesses:
         if intent := _courtesy(reading, cues, strange, answer):
             reading.guess(intent)
@@ -151,6 +102,8 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
         reading.guess(moves[0])
     elif "details" in cues and reading.has_item and only_names:
         reading.guess("reqmore")
+    elif "list" in cues and _counts_unknown(reading, cues["list"]):
+        reading.guess("request")
     elif "list" in cues and strange < 2:
         if all(act.intent in ("inform", "prefer") for act in firsts):
             reading.guess("options", NAME)
@@ -165,6 +118,12 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
         )
     elif not firsts:
         _read_plea(reading, cues, strange)
+
+
+def _counts_unknown(reading: Reading, mark: Mark) -> bool:
+    """Tell "how many owners?", which asks about the item, from "how many are there?"."""
+    counted = reading.beside(reading.marks.index(mark), 1)
+    return reading.has_item and mark.text == "how many" and bool(counted and counted.unknown())
 
 
 def _another(reading: Reading, cues: dict[str, Mark]) -> None:

@@ -29,10 +29,13 @@ class _English(msgspec.Struct, frozen=True):
     fillers: str
     closing: str
     uncounted: str
+    series: list[str]
     spoken: dict[str, str]
     multipliers: dict[str, int]
     cues: dict[str, str]
     scales: dict[str, Scale]
+    abbreviations: dict[str, str]
+    initials: dict[str, dict[str, str]]
     irregular: dict[str, str]
     nationalities: dict[str, str]
     units: list[dict[str, float]]
@@ -49,6 +52,8 @@ def _resource(name: str) -> str:
 ENGLISH: Final = msgspec.convert(tomllib.loads(_resource("english.toml")), _English)
 SYNONYMS: Final = [listed(line) for line in _resource("synonyms.txt").splitlines()]
 ORIGINS: Final = re.compile(r"\b(country|origin)$")
+AVOIDING: Final = ("free", "allergy", "allergies", "intolerance", "intolerant")
+"""Words that exclude what stands before them."""
 CURRENCIES: Final = tuple(listed(ENGLISH.scales["price"].units))
 
 
@@ -59,6 +64,12 @@ def nationalities(country: str) -> list[str]:
     endings = ("n", "an", "ian", "ese", "ish", "i", "")
     forms = (base + ending for base in (country, country[:-1]) for ending in endings)
     return [form for form in forms if len(form) > 4 and form in word_counts()]
+
+
+def initials(label: str) -> dict[str, str]:
+    """Return the words that single letters stand for in a column."""
+    tables = ENGLISH.initials.items()
+    return next((table for labels, table in tables if label.casefold() in listed(labels)), {})
 
 
 def synonyms_of(phrase: str) -> list[str]:

@@ -22,8 +22,13 @@ UNCOUNTED: Final = frozenset(listed(ENGLISH.uncounted))
 
 
 def label_of(slot: Slot) -> str:
-    """Return a slot's label, with spaces put into one that is run together, as "pricerange" is."""
-    label, counts = slot.label, word_counts()
+    """Return a slot's label in whole words."""
+    return " ".join(ENGLISH.abbreviations.get(word, word) for word in spaced(slot.label).split())
+
+
+def spaced(label: str) -> str:
+    """Put spaces into words that are run together, as "pricerange" is."""
+    counts = word_counts()
     if not (label.isalpha() and label.islower()) or label in counts or len(label) < 9:
         return label
     splits: dict[int, list[str]] = {0: []}
@@ -57,6 +62,11 @@ def is_plural(label: str) -> bool:
 
 def is_adjective(label: str) -> bool:
     return _ADJECTIVE.fullmatch(label.casefold()) is not None and not label.endswith(" bed")
+
+
+def is_code(value: str) -> bool:
+    """Say whether a value is a grade or a number, which follows its label: "studio B"."""
+    return len(value) < 3 or (value[0].isdigit() and len(value) < 5)
 
 
 def joined(items: Sequence[str], conjunction: str = "and") -> str:

@@ -50,7 +50,9 @@ def _read_any(reading: Reading, at: int) -> None:
     determines = not mark.text.endswith("thing") and "the" not in between and len(between) < 4
     if label and label.entry.slots and not label.used and determines:
         slot = reading.domain.slots[label.entry.slots[0]]
-        if slot.kind != "flag" or mark.sentence not in reading.questions:
+        # "Any parking?" and "any spaces left?" ask whether there is some.
+        amount = slot.kind == "number" and reading.has_item and slot.name != lexicon.price
+        if not (amount or slot.name in lexicon.flags) or mark.sentence not in reading.questions:
             label.used = True
             _dont_care(reading, mark, [slot.name])
     elif following and following.cue == "kind":

@@ -8,7 +8,8 @@ from askless.agent.language.english import CURRENCIES
 from askless.agent.language.marks import Mark
 from askless.agent.language.reading import SURE, Guess, Reading
 
-_PRONOUNS: Final = frozenset({"it", "its", "they", "their"})
+_PRONOUNS: Final = frozenset({"it", "its", "they", "their", "he", "she"})
+_ITEM: Final = ("it", "that", "this", "them")
 _ASKING: Final = frozenset(
     {"ask", "options", "about_item", "can", "how", "list", "when", "where", "cost"}
 )
@@ -17,7 +18,7 @@ _ASKING: Final = frozenset(
 def read_labels(reading: Reading) -> None:
     for at, mark in enumerate(reading.marks):
         slot = None if mark.used else _slot_meant(reading, at)
-        if slot is not None and reading.domain.slots[slot].kind == "flag":
+        if slot is not None and slot in reading.lexicon.flags:
             _read_flag(reading, at, slot)
         elif slot is not None and not reading.gives(slot):
             _read_label(reading, at, slot)
@@ -32,6 +33,8 @@ def _slot_meant(reading: Reading, at: int) -> str | None:
     if mark.cue == "cost":
         counted = following and following.start == mark.end and not following.cue
         return None if counted else lexicon.price
+    if mark.cue == "who":
+        return lexicon.person if reading.has_item and reading.words[-1] in _ITEM else None
     if mark.cue == "when":
         return None if any(other.entry.slots for other in reading.along(at, 1)) else lexicon.time
     if mark.cue == "kind" and not (following and following.entry.slots):
@@ -43,7 +46,7 @@ def _in_question(reading: Reading, at: int) -> bool:
     mark = reading.marks[at]
     return (
         mark.sentence in reading.questions
-        or mark.cue in ("where", "cost", "when")
+        or mark.cue in ("where", "cost", "when", "who")
         or any(
             other.cue in _ASKING and other.sentence == mark.sentence for other in reading.marks[:at]
         )
@@ -60,7 +63,8 @@ def _read_flag(reading: Reading, at: int, slot: str) -> None:
     if following is not None and (refused or following.cue == "yes"):
         following.used = True
     if not reading.gives(slot):
-        value = "no" if refused or reading.negated(at) else "yes"
+        yes, no = reading.lexicon.flags[slot]
+        value = no if refused or reading.negated(at) else yes
         reading.guess("inform", slot, value, min(SURE, mark.chance))
 
 
@@ -98,6 +102,8 @@ def _intent_of_label(reading: Reading, at: int, slot: str) -> str | None:
     """Say whether a searchable column's label asks about the item, for the choices, or nothing."""
     mark = reading.marks[at]
     clause = {other.cue for other in (mark, *reading.along(at, -1), *reading.along(at, 1))}
+    if reading.word_before(mark) == "many" and mark.entry.slots and reading.has_item:
+        return "request"
     for_choices = bool(clause & {"options", "list"})
     if any(
         guess.acts[0].intent == "inform" and guess.acts[0].slot != NAME for guess in reading.guesses

@@ -2,18 +2,78 @@
 
 from typing import Final
 
-from askless.agent.language.english import word_counts
+from askless.agent.language.english import AVOIDING, ENGLISH, listed, word_counts
 from askless.agent.language.marks import Mark
 from askless.agent.language.reading import Reading
 
 _LACKING: Final = 0.8
 _EVERYDAY: Final = 100_000
+_EXCLUDING: Final = ("no", "without", "allergic to", "free of", "free from")
+_PEOPLE: Final = listed(ENGLISH.scales["people"].counts)
+_PLACE_NOUNS: Final = ("town", "quarter", "village")
 
 
 def read_lacking(reading: Reading) -> None:
     for at, mark in enumerate(reading.marks):
         if _could_be_a_value(mark) and not reading.about_item(at) and _read_run(reading, at):
             return
+    for at, mark in enumerate(reading.marks):
+        if not mark.used and not reading.about_item(at) and _read_unmet(reading, at):
+            return
+    _read_place(reading)
+
+
+def _read_unmet(reading: Reading, at: int) -> bool:
+    """Name a wish that no column can meet, so that an offer is not taken to meet it."""
+    mark, after = reading.marks[at], _touching(reading, at)
+    before = reading.beside(at, -1)
+    before = before if before is not None and before.end >= mark.start - 1 else None
+    run = []
+    if (mark.cue == "party" and after is not None and after.amount is not None) or (
+        mark.amount is not None and after is not None and after.text in _PEOPLE
+    ):
+        run = [mark, after]
+    elif mark.amount is not None and (label := _label(reading, before)) and label.end == mark.start:
+        label.used = mark.used = True
+        reading.guess("inform", label.entry.slots[0], mark.text, _LACKING)
+        return True
+    elif _could_be_a_value(mark):
+        tail = [after] if after is not None and _could_be_a_value(after) else []
+        if after is not None and after.text in AVOIDING:
+            run = [mark, after]
+        elif before is not None and _introduces(reading, before, mark):
+            run = [mark, *tail] if before.cue == "with" else [before, mark, *tail]
+        elif (
+            reading.word_before(mark) in ("a", "an") and after and after.used and after.entry.senses
+        ):
+            run = [mark]
+    if run:
+        for one in run:
+            one.used = True
+        reading.guess("inform", None, reading.quoted(run[0].start, run[-1].end), _LACKING)
+    return bool(run)
+
+
+def _introduces(reading: Reading, before: Mark, mark: Mark) -> bool:
+    """Say whether a mark is led in as a wish is: "no dairy", or "Thai with vegan options"."""
+    if before.text in _EXCLUDING:
+        # After a yes-or-no question, "no mate" is only a no.
+        put = reading.dialogue.last_acts[0].intent in ("confirm", "reqmore")
+        answers = before.start == 0 and (put or reading.dialogue.just_found_nothing)
+        return before.text != "no" or (before.end == mark.start and not answers)
+    return before.cue == "with" and bool(reading.guesses or reading.seeks(mark))
+
+
+def _read_place(reading: Reading) -> None:
+    """Read "in the old town" as a place, though each of its words names nothing."""
+    place, words = reading.lexicon.place, reading.words
+    if place is None or reading.gives(place):
+        return
+    for start in range(len(words) - 3):
+        named = words[start : start + 2] == ["in", "the"] and words[start + 3] in _PLACE_NOUNS
+        meant = any(m.start == start + 2 and (m.used or m.cue) for m in reading.marks)
+        if named and not meant and words[start + 2] not in ("same", "whole", "entire"):
+            reading.guess("inform", place, reading.quoted(start + 2, start + 4), _LACKING)
 
 
 def _could_be_a_value(mark: Mark) -> bool:
@@ -27,6 +87,9 @@ def _read_run(reading: Reading, at: int) -> bool:
     run, after = [reading.marks[at]], _touching(reading, at)
     if after is not None and after.unknown() and after.text.isalpha():
         run, after = [*run, after], _touching(reading, at + 1)
+    excluded = reading.word_before(run[0]) in _EXCLUDING and not _label(reading, after)
+    if excluded or run[-1].text in AVOIDING:
+        return False
     before = reading.beside(at, -1, ("any", "seek", "with"))
     rest = [other for other in reading.marks if other not in run]
     wanted = before is not None and before.cue in ("want", "options", "noun", "correction")

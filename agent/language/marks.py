@@ -7,8 +7,9 @@ from typing import Final
 
 from askless.agent.domain.domain import Domain
 from askless.agent.language.english import word_counts
-from askless.agent.language.lexicon import Entry, Lexicon
+from askless.agent.language.lexicon import Lexicon
 from askless.agent.language.names import Named, Names
+from askless.agent.language.phrasebook import EXACT, Entry
 from askless.agent.language.spelling import Speller
 from askless.agent.language.tokens import PAUSES, STOPS, amount_in, tokenise
 
@@ -45,6 +46,7 @@ class Mark:
 @dataclass(slots=True)
 class Marked:
     marks: list[Mark]
+    tokens: list[str]
     words: list[str]
     questions: set[int]
     """The sentences that end in a question mark."""
@@ -85,7 +87,11 @@ class Marker:
             names: Sequence[str] = ()
             if words[start] in self._names.words:
                 named = self._names.at(words, start)
-                if named and named.end >= end and self._is_name(words, start, named, shown):
+                if (
+                    named
+                    and named.end >= end + _is_value(entry)
+                    and self._is_name(words, start, named, shown)
+                ):
                     entry, names, end = _UNKNOWN, named.names, named.end
             turns += entry.cue == "but"
             amount = amount_in(tokens[start]) if end == start + 1 and not names else None
@@ -93,22 +99,10 @@ class Marker:
                 clause, sentence = places[start]
                 chance = min(chance for _, chance in read[start:end])
                 said = " ".join(tokens[start:end])
-                marks.append(
-                    Mark(
-                        entry,
-                        said,
-                        start,
-                        end,
-                        clause + turns,
-                        sentence,
-                        chance,
-                        entry.cue,
-                        amount,
-                        names,
-                    )
-                )
+                place = start, end, clause + turns, sentence
+                marks.append(Mark(entry, said, *place, chance, entry.cue, amount, names))
             start = end
-        return Marked(_settled(marks, words), words, questions)
+        return Marked(_settled(marks, words), tokens, words, questions)
 
     def _phrase(
         self, words: list[str], places: list[tuple[int, int]], start: int
@@ -156,6 +150,15 @@ class Marker:
         ):
             return False
         return min(counts) < (_FAMILIAR if seen else _DISTINCTIVE) or len(counts) > 1
+
+
+def same_slot(one: Mark, other: Mark) -> bool:
+    return any(a.slot == b.slot for a in one.entry.senses for b in other.entry.senses)
+
+
+def _is_value(entry: Entry) -> bool:
+    """Say whether a phrase is a value in full, which only a longer name outranks."""
+    return any(sense.chance == EXACT and not sense.weak for sense in entry.senses)
 
 
 def _settled(marks: list[Mark], words: list[str]) -> list[Mark]:

@@ -1,14 +1,16 @@
 """Finds the names of items in a sentence, whole or in part."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.inference.headings import any_of, says
 from askless.agent.domain.slot import NAME
 from askless.agent.language.tokens import stems
 
 _INDEXED_BY_WORD: Final = 20_000
+_CODES: Final = any_of("id sku ref reference ean upc isbn (item|product|stock)_(code|no|number)")
 _MOST_CANDIDATES: Final = 12
 
 
@@ -18,6 +20,15 @@ class Named(NamedTuple):
     names: Sequence[str]
     end: int
     whole: bool
+
+
+def _codes(domain: Domain) -> Iterator[tuple[str, str]]:
+    """Yield the public codes that each stand for one item, such as "SH-1004", with its name."""
+    for slot in domain.slots.values() if domain.size <= _INDEXED_BY_WORD else ():
+        if says(slot.label, _CODES) and len(domain.columns[slot.name].levels) == domain.size:
+            for row in range(domain.size):
+                if len(code := domain.cell(row, slot.name)) > 3 and not code.isalpha():
+                    yield code, domain.cell(row, NAME)
 
 
 class Names:
@@ -34,6 +45,8 @@ class Names:
             if len(names) <= _INDEXED_BY_WORD:
                 for word in set(stems(name.partition(" (")[0])):
                     self._by_word.setdefault(word, []).append(name)
+        for code, name in _codes(domain):
+            self._whole.setdefault(" ".join(stems(code)) + " ", [name])
         self._sorted = sorted(self._whole)
         self.words = {word for key in self._sorted for word in key.split()}
 

@@ -25,6 +25,7 @@ def doubt_if_off_topic(reading: Reading) -> None:
     if (
         not strange
         or labelled
+        or any(mark.used and mark.entry.units for mark in marks)
         or "please" in reading.words
         or reading.named
         or reading.cues & _ON_TOPIC

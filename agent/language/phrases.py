@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.domain.wish import DONTCARE
 from askless.agent.language.corpus import Sentence
 from askless.agent.language.english import word_counts
-from askless.agent.language.lexicon import Lexicon, Sense
+from askless.agent.language.lexicon import Lexicon
+from askless.agent.language.phrasebook import Sense
 from askless.agent.language.reading import SURE, Reading
 
 _TAUGHT: Final = 0.95
@@ -29,24 +31,26 @@ def learn_from_corpus(lexicon: Lexicon, read: Sequence[tuple[Sentence, Reading]]
     """
     seen: Counter[tuple[str, ...]] = Counter()
     together: Counter[tuple[tuple[str, ...], Act]] = Counter()
-    alone = set()
+    alone: set[tuple[str, ...]] = set()
     for sentence, reading in read:
         runs, missed = _unknown_runs(reading), _missed(sentence, reading)
         for phrase in dict.fromkeys([*runs, *((word,) for run in runs for word in run)]):
             seen[phrase] += 1
             together.update((phrase, act) for act in missed if act.value != DONTCARE)
         if len(runs) == len(missed) == 1 and sentence.opens:
-            alone.add(runs[0])
+            verbs = {word for before, word in pairwise(reading.words) if before in ("i", "we")}
+            alone.update(run for run in runs if run[0] not in verbs)
     for (phrase, act), count in together.items():
         if count / seen[phrase] >= _LEAST_SHARE and (count > 1 or phrase in alone):
             _teach(lexicon, phrase, [act], (count + 0.5) / (seen[phrase] + 1))
 
 
 def read_taught(reading: Reading) -> None:
-    for mark in reading.marks:
+    for at, mark in enumerate(reading.marks):
         for act in mark.entry.taught:
             mark.used = True
-            reading.guess(act.intent, act.slot, act.value, min(SURE, mark.chance), act.op)
+            intent = "confirm" if act.intent == "inform" and reading.about_item(at) else act.intent
+            reading.guess(intent, act.slot, act.value, min(SURE, mark.chance), act.op)
 
 
 def _frequency(stem: str) -> int:

@@ -6,28 +6,28 @@ from typing import Final, NamedTuple
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import Slot
 from askless.agent.domain.wish import Filter, Wish
-from askless.agent.language.english import CURRENCIES, ENGLISH, ORIGINS, word_counts
-from askless.agent.language.grammar import UNCOUNTED, is_adjective, is_plural, joined, label_of, one
-from askless.agent.language.measures import scale_of
+from askless.agent.language.english import ENGLISH, ORIGINS, initials, word_counts
+from askless.agent.language.grammar import is_code, is_plural, joined, label_of, one, spaced
+from askless.agent.language.measures import ranks_of, scale_of
 
 _PLACES: Final = re.compile(r"\b(area|location|city|town|district|region|neighbou?rhood|county)$")
-_MAKERS: Final = re.compile(
+MAKERS: Final = re.compile(
     r"\b(author|writer|artist|director|composer|designer|publisher|producer)$"
 )
+HOSTS: Final = re.compile(r"\b(instructor|teacher|tutor|coach|trainer|guide|host|speaker)$")
 BRANDS: Final = re.compile(r"\b(brand|make|manufacturer|family)$")
-_PROPER: Final = re.compile(r"\b(name|language|cuisine|grape|breed|series|team|day|month)s?$")
+_PROPER: Final = re.compile(
+    r"\b(name|language|cuisine|grape|breed|series|team|day|month|model|product)s?$"
+)
 _KINDS: Final = re.compile(
     r"(\w+ )?(type|kind|category|style|genre)|food|cuisine|colou?r|brand|make|manufacturer|family"
     r"|material|condition|fuel|gearbox|transmission|body|sweetness|grape|variety|"
-    r"format|language|flavou?r|breed|level|price ?range|price|weight ?range"
+    r"format|language|flavou?r|breed|level|price ?range|price|weight ?range|"
+    r"model|product|gender|sex|course"
 )
 _SIDES: Final = re.compile(
     r"(city |town )?cent(re|er)|(north|south)?[ -]?(east|west)?( side| end)?"
 )
-_VERBS: Final = re.compile(
-    r"(takes|accepts|allows|offers|includes|serves|needs|requires|contains|supports|comes) .*"
-)
-_BARE_NUMBER: Final = re.compile(r"[-\d.,]+")
 
 
 class Modifier(NamedTuple):
@@ -40,10 +40,12 @@ class Modifier(NamedTuple):
 def _common_words(slot: Slot) -> bool:
     """Say whether a column's values are ordinary words that a spreadsheet has capitalised."""
     label = slot.label.casefold()
-    if any(names.search(label) for names in (_PLACES, _MAKERS, BRANDS, ORIGINS, _PROPER)):
+    if any(names.search(label) for names in (_PLACES, MAKERS, HOSTS, BRANDS, ORIGINS, _PROPER)):
         return False
     words = [
-        word for value in slot.values[:50] for word in value.casefold().replace("-", " ").split()
+        word
+        for value in slot.values[:50]
+        for word in re.split("[- ]", value.casefold().removesuffix("'s"))
     ]
     ordinary = [w for w in words if w in word_counts() and not w.endswith(("ian", "ese", "ish"))]
     return len(ordinary) > 0.7 * len(words)
@@ -52,10 +54,15 @@ def _common_words(slot: Slot) -> bool:
 class Phrasing:
     """For a column of plain values. `phrase` modifies a noun, and `predicate` follows a name."""
 
+    flag = False
+
     def __init__(self, domain: Domain, slot: Slot) -> None:
         self.slot = slot
         self.label = label_of(slot)
         self.scale = scale_of(slot)
+        self.ranks = ranks_of(slot)
+        self.plural_values = 2 * sum(map(is_plural, slot.values[:50])) > len(slot.values[:50])
+        self._initials = initials(self.label)
         column = domain.columns[slot.name]
         self.several = column.parts is not None
         self._parts = dict(zip(column.levels, column.parts or (), strict=False))
@@ -84,19 +91,33 @@ class Phrasing:
         elif re.fullmatch(r"\w+s (with|for|to|in|on)", label):
             self.phrase, self.predicate = f"that {label} {{}}", f"{label} {{}}"
             self.question = f"What should it {label.replace('s ', ' ', 1)}?"
-        elif _MAKERS.search(label):
+        elif MAKERS.search(label):
             self.phrase, self.predicate = "by {}", "is by {}"
-        elif label in ("near", "good for", "suitable for"):
+        elif HOSTS.search(label):
+            self.phrase, self.predicate = "with {}", "is with {}"
+        elif label in ("day", "days"):
+            self.phrase, self.predicate = "on {}", "is on {}"
+        elif label.startswith("good for "):
+            self.phrase, self.predicate = "for {}", "is good for {}"
+            self.question = f"Which {label.removeprefix('good for ')} is it for?"
+        elif self._initials or (label == "size" and self.ranks):
+            self.phrase, self.before, self.predicate = "{}", True, "is {}"
+        elif label in (value.casefold() for value in self.slot.values[:9]) or label.startswith(
+            "diet"
+        ):
+            self.phrase, self.before, self.predicate = "{}", True, "is {}"
+            self.question = "Which would you like?"
+        elif label in ("near", "available from", "good for", "suitable for"):
             self.phrase, self.predicate = f"{label} {{}}", f"is {label} {{}}"
             self.question = f"What should it be {label}?"
-        elif label.endswith(("size", "sizes")):
-            self.phrase = f"in {self.label.removesuffix('s')} {{}}"
-            self.predicate = f"comes {self.phrase}"
-            self.question = f"Which {self.label.removesuffix('s')} would you like?"
+        elif sized := re.fullmatch(r"(.*size)s?( available)?", label):
+            size = self.label[: sized.end(1)].removeprefix("available ")
+            self.phrase, self.predicate = f"in {size} {{}}", f"comes in {size} {{}}"
+            self.question = f"Which {size} would you like?"
         elif _KINDS.fullmatch(label) and not self.several:
             self.phrase, self.before = "{}", True
             if label in ("type", "kind", "category"):
-                self.question = f"What kind of {domain.noun} are you looking for?"
+                self.question = f"What kind of {spaced(domain.noun)} are you looking for?"
             elif label in ("food", "material"):
                 self.question = f"What kind of {label} would you like?"
             if self.scale is ENGLISH.scales["price"] and self.slot.values:
@@ -114,7 +135,13 @@ class Phrasing:
         parts = self._parts.get(value, (value,))
         if len(parts) > 1:
             return joined([self.value(part) for part in parts])
-        if self._common and value.istitle():
+        value = self._initials.get(value.casefold(), value)
+        shouted = value.isupper() and len(value) > 4 and value.isalpha()
+        if (
+            self._common
+            and not is_code(value)
+            and (shouted or value[1:].islower() or value.istitle())
+        ):
             value = value.lower()
         if self.predicate == "has {}":
             return one(value, value)
@@ -143,6 +170,8 @@ class Phrasing:
 
     def statement(self, cell: str) -> str | None:
         """Return what follows an item's name to state a cell, or None to use "the label is"."""
+        if self.predicate == "has {}" and cell.casefold() == "none":
+            return f"has no {self.label}"
         return self.predicate.format(self.value(cell)) if self.predicate else None
 
     def concession(self, wish: Wish) -> str:
@@ -152,132 +181,7 @@ class Phrasing:
     def _filled(self, words: str) -> str:
         if self.phrase:
             return self.phrase.format(words)
-        if words[:1].isdigit() and len(words) < 5:
+        if is_code(words):
             return f"with {self.label} {words}"
         named = words if self.label.casefold() in words.casefold() else f"{words} {self.label}"
         return f"with {one(named, self.label)}"
-
-
-class NumberPhrasing(Phrasing):
-    def _infer(self, domain: Domain) -> None:
-        label, scales = self.label, ENGLISH.scales
-        self.question = f"What {label} are you looking for?"
-        self.phrase = f"with {one(label, label)} of {{}}"
-        column = domain.columns[self.slot.name]
-        amounts = () if column.numbers is None else column.numbers.tolist()
-        self._shown = dict(zip(amounts, column.levels, strict=False))
-        words = label.split()
-        if self.scale is scales["price"] and (
-            len(words) == 1 or "per" in words or words[1] == "pcm"
-        ):
-            per = label[label.find(" per ") :] if " per " in label else ""
-            self.phrase, self.predicate = f"for {{}}{per}", f"costs {{}}{per}"
-            self.question = f"How much would you like to spend{per}?"
-        elif label == "weight":
-            self.phrase, self.predicate = "weighing {}", "weighs {}"
-        elif self.scale is scales["year"]:
-            self.phrase = f"{label.removeprefix('year ')} in {{}}"
-            self.phrase = self.phrase if label.endswith(("ed", "built")) else "from {}"
-            self.question = "Which years would suit you?"
-        elif label in ("sleeps", "seats"):
-            self.phrase, self.predicate = "for {} people", f"{label} {{}}"
-            self.question = "For how many people?"
-        elif is_plural(label) and not self.slot.unit:
-            self.phrase, self.predicate = f"with {{}} {label}", f"has {{}} {label}"
-            self.question = f"How many {label} would you like?"
-        elif label.startswith(("distance to ", "distance from ")):
-            place = label.split(" ", 2)[2].removeprefix("the ")
-            self.phrase, self.predicate = f"{{}} from the {place}", f"is {{}} from the {place}"
-            self.question = f"How far from the {place} can it be?"
-        elif self.slot.unit and label.rpartition(" ")[2] in UNCOUNTED:
-            self.phrase, self.predicate = f"with {{}} of {label}", f"has {{}} of {label}"
-            self.question = f"How much {label} would you like?"
-
-    def value(self, value: str) -> str:
-        unit = self.slot.unit
-        if not unit or not _BARE_NUMBER.fullmatch(value):
-            return value
-        return f"{unit}{value}" if unit in CURRENCIES else f"{value} {unit}".replace(" %", "%")
-
-    def amount(self, amount: float) -> str:
-        if amount and amount in self._shown:
-            return self.value(self._shown[amount])
-        digits = f"{amount:.12g}" if self.scale is ENGLISH.scales["year"] else f"{amount:,.12g}"
-        pence = self.slot.unit in CURRENCIES and amount % 1
-        return self.value(f"{amount:,.2f}" if pence else digits)
-
-    def modifier(self, wish: Wish) -> Modifier:
-        if not isinstance(wish, Filter):
-            return Modifier(self._filled(self.value(wish)), self.before)
-        low, high = (None if x is None else self.amount(x) for x in (wish.at_least, wish.at_most))
-        year = self.scale is ENGLISH.scales["year"]
-        if low and high:
-            words = low if low == high else f"{low} to {high}"
-        elif low:
-            words = f"{low} or {'later' if year else 'more'}"
-        else:
-            words = (
-                f"{high} or {'earlier' if year else 'fewer' if 'many' in self.question else 'less'}"
-            )
-        return Modifier(self._filled(words), self.before)
-
-    def statement(self, cell: str) -> str | None:
-        return _singular(self.predicate.format(self.value(cell))) if self.predicate else None
-
-    def _filled(self, words: str) -> str:
-        return _singular(self.phrase.format(words))
-
-
-def _singular(phrase: str) -> str:
-    return re.sub(
-        r"^(with|has|for) 1 (?:([a-z ]+)s|(people))$",
-        lambda m: f"{m[1]} 1 {m[2] or 'person'}",
-        phrase,
-    )
-
-
-class FlagPhrasing(Phrasing):
-    """For a yes/no column, whose label may be a noun, an adjective or a verb."""
-
-    def _infer(self, domain: Domain) -> None:
-        label = re.sub(r"^(has|is|with) (an? )?", "", self.label.rstrip("?"))
-        self.thing = label
-        if _VERBS.fullmatch(label):
-            forms = (label, "doesn't " + label.replace("s ", " ", 1))
-        elif label.endswith((" allowed", " included", " welcome", " available", " provided")):
-            things, _, state = label.rpartition(" ")
-            verb = {"allowed": "allow", "included": "include", "welcome": "welcome"}.get(
-                state, "offer"
-            )
-            forms = (f"{verb}s {things}", f"doesn't {verb} {things}")
-        elif is_adjective(label) or self.label.startswith("is "):
-            forms = (f"is {label}", f"isn't {label}")
-        else:
-            forms = (f"has {one(label, label)}", f"doesn't have {one(label, label)}")
-        wording = self.slot.wording
-        self._forms = {"yes": wording.get("yes", forms[0]), "no": wording.get("no", forms[1])}
-        self.question = f"Would you like one {self.modifier('yes', after=True).text}?"
-
-    def modifier(self, wish: Wish, after: bool = False) -> Modifier:
-        if isinstance(wish, Filter):
-            return Modifier(f"that either {' or '.join(self._forms.values())}")
-        form = self._forms.get(wish, wish)
-        if form.startswith("is ") and " " not in form[3:] and not after:
-            return Modifier(form[3:], before=True)
-        for verb, preposition in (("has ", "with "), ("doesn't have ", "without ")):
-            if form.startswith(verb):
-                return Modifier(preposition + form.removeprefix(verb))
-        return Modifier(f"that {form}")
-
-    def statement(self, cell: str) -> str | None:
-        return self._forms.get(cell)
-
-    def concession(self, wish: Wish) -> str:
-        verb, _, rest = self._forms["yes"].partition(" ")
-        plain = f"{ {'is': 'be', 'has': 'have'}.get(verb, verb.removesuffix('s')) } {rest}"
-        return f"it needn't {plain}" if wish == "yes" else f"it may {plain}"
-
-
-def phrasing(domain: Domain, slot: Slot) -> Phrasing:
-    kinds = {"flag": FlagPhrasing, "number": NumberPhrasing}
-    return kinds.get(slot.kind, Phrasing)(domain, slot)

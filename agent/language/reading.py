@@ -9,10 +9,12 @@ from askless.agent.dialogue.acts import Act, Acts, Heard, Hypothesis, Op
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.slot import NAME
+from askless.agent.language.english import AVOIDING
 from askless.agent.language.lexicon import Lexicon
-from askless.agent.language.marks import Mark, Marked
+from askless.agent.language.marks import Mark, Marked, same_slot
 
 SURE: Final = 0.98
+_UNDER_NEGATION: Final = ("or", "too", "any", "kind", "noun", "seek", "with", "from", "to", "ok")
 _SEEKING: Final = frozenset({"noun", "seek", "another"})
 
 
@@ -29,6 +31,7 @@ class Reading:
     def __init__(self, marked: Marked, lexicon: Lexicon, dialogue: Dialogue) -> None:
         self.marks = marked.marks
         self.words = marked.words
+        self._tokens = marked.tokens
         self.questions = marked.questions
         self.lexicon = lexicon
         self.dialogue = dialogue
@@ -52,6 +55,10 @@ class Reading:
         act = Act(intent, slot, value, op)
         if all(act not in guess.acts for guess in self.guesses):
             self.guesses.append(Guess((act,), chance))
+
+    def quoted(self, start: int, end: int) -> str:
+        """Return words as they were typed, not as they are looked up."""
+        return " ".join(self._tokens[start:end])
 
     def gives(self, slot: str) -> bool:
         """Say whether anything has been guessed about a slot."""
@@ -94,6 +101,8 @@ class Reading:
 
     def negated(self, at: int) -> bool:
         """Say whether "not" reaches a mark, over a list such as "not Thai, Greek or Indian"."""
+        if self._avoided(at):
+            return True
         marks = self.marks
         for place in range(at - 1, -1, -1):
             before, after = marks[place], marks[place + 1]
@@ -108,20 +117,25 @@ class Reading:
             if before.cue == "and" or before.entry.senses or before.entry.slots:
                 if not self._in_list(place, at):
                     return False
-            elif before.cue not in (
-                "or",
-                "too",
-                "any",
-                "kind",
-                "noun",
-                "seek",
-                "with",
-                "from",
-                "to",
-                "ok",
-            ):
+            elif before.cue not in _UNDER_NEGATION:
                 return False
         return False
+
+    def _avoided(self, at: int) -> bool:
+        """Read "nut free" and "a nut or milk allergy" as exclusions."""
+        mark = self.marks[at]
+        listed = ("or", "and")
+        beyond = (m for m in self.along(at, 1) if m.cue not in listed and not same_slot(m, mark))
+        after = next(beyond, None)
+        if after is None or after.text not in AVOIDING:
+            return False
+        # In "wifi and free parking" and "is the wifi free?" it means something else.
+        following = self.beside(self.marks.index(after), 1)
+        gratis = self.word_before(mark) == "the" or (following and same_slot(following, mark))
+        if after.text == "free" and (after.used or after.start != mark.end or gratis):
+            return False
+        after.used = True
+        return True
 
     def _in_list(self, first: int, last: int) -> bool:
         """Say whether the marks between two places only list things like the last one."""

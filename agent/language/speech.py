@@ -1,6 +1,5 @@
 """Acts to English. Every fact in a reply comes from the catalogue."""
 
-from collections.abc import Sequence
 from itertools import groupby
 from typing import Final
 
@@ -16,17 +15,14 @@ from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE, Wish
 from askless.agent.language.asides import abilities, aside, cannot_search
 from askless.agent.language.descriptions import Describer
-from askless.agent.language.english import listed
 from askless.agent.language.grammar import capitalised, joined, sentence
-from askless.agent.language.measures import graded
+from askless.agent.language.offers import Offers, last_kind
 from askless.agent.language.reading import row_in_focus
 from askless.agent.language.suggestions import suggest
 from askless.agent.language.wording import check_wording
 
 _CARD_FACTS: Final = 12
 _EXAMPLES: Final = 5
-_IN_ONE_BREATH: Final = 5
-_PROPOSALS: Final = ("How about {}? It's {}.", "You might like {}, {}.", "There's {}, {}.")
 
 
 class Card(Struct, frozen=True):
@@ -41,6 +37,7 @@ class Speech:
         check_wording(domain)
         self._domain = domain
         self._describer = Describer(domain)
+        self._offers = Offers(self._describer)
         self._wishes = wish_reader(domain)
 
     def say(self, acts: Acts, dialogue: Dialogue) -> str:
@@ -49,7 +46,7 @@ class Speech:
             before = dialogue.turns[-2] if len(dialogue.turns) > 1 else None
             if "repeat" in dialogue.said and before and before.reply and before.acts == acts:
                 return before.reply
-            if _last_kind(dialogue) == "repeat":
+            if last_kind(dialogue) == "repeat":
                 preface = aside(self._describer, dialogue)
             elif dialogue.lacking is not None:
                 preface = cannot_search(dialogue, dialogue.lacking)
@@ -69,7 +66,10 @@ class Speech:
         if row is None:
             return None
         facts = [
-            (capitalised(words.label), words.value(cell) if words.slot.kind == "number" else cell)
+            (
+                capitalised(words.label),
+                words.value(cell) if words.flag or words.slot.kind == "number" else cell,
+            )
             for slot, words in self._describer.slots.items()
             if slot != NAME and (cell := self._domain.cell(row, slot)) not in ("", BLANK)
         ]
@@ -79,7 +79,7 @@ class Speech:
         opening, wording = acts[0], self._domain.wording
         if opening.intent == "inform":
             nothing = opening.value == NO_NAME
-            return self._nothing(acts, dialogue) if nothing else self._offer(acts, dialogue)
+            return self._nothing(acts, dialogue) if nothing else self._offers.say(acts, dialogue)
         if opening.slot in self._domain.slots:
             if opening.intent == "request":
                 return self._question(opening.slot or "", dialogue)
@@ -116,7 +116,7 @@ class Speech:
                 return "What would suit you?"
             if any(dialogue.accepted[changed] != DONTCARE for changed in dialogue.changed):
                 lead = f"I have {describer.items(dialogue.constraints, rows.count)}. "
-        if words.slot.kind == "flag" or not rows.count:
+        if words.flag or not rows.count:
             return lead + words.question
         if words.slot.kind == "number":
             span = describer.span(slot, rows)
@@ -131,7 +131,7 @@ class Speech:
     def _check(self, acts: Acts, slot: str) -> str:
         label = self._describer.slots[slot].label
         if acts[0].intent == "select":
-            if self._domain.slots[slot].kind == "flag":
+            if self._describer.slots[slot].flag:
                 return self._describer.slots[slot].question
             choices = [f"any {label}" if a.value == DONTCARE else a.value or "" for a in acts]
             return f"Sorry, did you mean {joined(choices, 'or')}?"
@@ -147,80 +147,6 @@ class Speech:
             if slot != NAME:
                 wishes.append((slot, wish or items[0].value or DONTCARE))
         return wishes
-
-    def _offer(self, acts: Acts, dialogue: Dialogue) -> str:
-        describer, name = self._describer, acts[0].value or ""
-        facts = [
-            (act.slot, act.value or "")
-            for act in acts[1:]
-            if act.slot in self._domain.slots and act.slot
-        ]
-        proposed = _last_kind(dialogue) != "inform_byname"
-        asked = [slot for slot, _ in facts if slot in dialogue.evidence.requested]
-        people = dialogue if isinstance(dialogue, PeopleDialogue) else None
-        if people is not None and "reqmore" in people.said and facts:
-            return describer.facts(name, facts)
-        if people is not None and not proposed and asked:
-            return self._verdict(people, facts) + describer.facts(name, facts)
-        described = [
-            (s, cell) for s, cell in facts if s in self._domain.searchable and cell != BLANK
-        ]
-        described = described if proposed or not asked else []
-        told = [fact for fact in facts if fact not in described]
-        if not proposed and not described and told:
-            return describer.facts(name, told)
-        lists = [fact for fact in described if describer.slots[fact[0]].predicate == "has {}"]
-        described = [fact for fact in described if fact not in lists]
-        described.sort(key=lambda fact: not describer.slots[fact[0]].brief)
-        described, told = described[:_IN_ONE_BREATH], [*described[_IN_ONE_BREATH:], *lists, *told]
-        what = describer.items(described)
-        if not proposed:
-            opening = f"{name} is {what}."
-        elif people is not None:
-            opening = self._proposal(people, name, what)
-        else:
-            opening = _PROPOSALS[0].format(name, what)
-        return f"{opening} {describer.facts(name, told, again=True)}"
-
-    def _proposal(self, dialogue: PeopleDialogue, name: str, what: str) -> str:
-        count, order = dialogue.matches().count, dialogue.order
-        if (
-            order is not None
-            and _last_kind(dialogue) == "inform"
-            and ("prefer" in dialogue.said or not dialogue.passed)
-        ):
-            return (
-                f"{self._superlative(order.slot or '', order.value == 'lowest')} is {name}, {what}."
-            )
-        before = dialogue.turns[-2].acts[0] if len(dialogue.turns) > 1 else None
-        if before is not None and before.value == name and _last_kind(dialogue) == "inform":
-            return f"{name} still fits: it's {what}."
-        if count == 1:
-            return f"There's just one match: {name}, {what}."
-        text = _PROPOSALS[(len(dialogue.shown) - 1) % len(_PROPOSALS)].format(name, what)
-        if _last_kind(dialogue) == "inform" and dialogue.constraints:
-            return f"I found {count:,} that fit. {text}"
-        return text
-
-    def _superlative(self, slot: str, lowest: bool) -> str:
-        words = self._describer.slots[slot]
-        if words.scale is None or " " in words.label or words.scale.bare == ">=":
-            return f"The one with the {'lowest' if lowest else 'highest'} {words.label}"
-        adjective = listed(words.scale.low if lowest else words.scale.high)[0]
-        return f"The most {adjective}" if len(adjective) > 6 else f"The {graded(adjective)[1]}"
-
-    def _verdict(self, dialogue: PeopleDialogue, facts: Sequence[tuple[str, str]]) -> str:
-        """Open the answer to a single yes-or-no question with "Yes" or "No"."""
-        if len(facts) != 1 or dialogue.row is None:
-            return ""
-        slot, cell = facts[0]
-        if self._domain.slots[slot].kind == "flag" and not dialogue.checks:
-            return {"yes": "Yes. ", "no": "No. "}.get(cell, "")
-        checked = dialogue.checks and self._wishes.searchable(slot) and cell != BLANK
-        wish = self._wishes.read(slot, dialogue.checks) if checked else None
-        if wish is None:
-            return ""
-        return "Yes. " if self._domain.rows_with(slot, wish) >> dialogue.row & 1 else "No. "
 
     def _nothing(self, acts: Acts, dialogue: Dialogue) -> str:
         wishes = self._wished(acts)
@@ -248,7 +174,7 @@ class Speech:
             f"there {'is' if advice.rows.count == 1 else 'are'} {count}{' more' if others else ''}"
         )
         slot = advice.slots[0]
-        if len(advice.slots) == 1 and describer.slots[slot].slot.kind != "flag":
+        if len(advice.slots) == 1 and not describer.slots[slot].flag:
             values = describer.values(slot, advice.rows)
             few = (
                 joined(values, "or") if len(values) <= 3 else f"such as {joined(values[:3], 'or')}"
@@ -259,8 +185,3 @@ class Speech:
         condition = describer.slots[slot].concession(dialogue.accepted[slot])
         condition = f"you're flexible about the {labels}" if advice.slots[1:] else condition
         return f"If {condition}, {found}.{'' if worn_out else ' Would that do?'}"
-
-
-def _last_kind(dialogue: Dialogue) -> str:
-    picks = dialogue.turns[-1].picks if dialogue.turns else ()
-    return picks[-1].action.kind if picks else ""

@@ -27,6 +27,8 @@ _ENDINGS: Final = (
 )
 _RARE: Final = 600
 """A real word used less often than this, such as "cheep", is more likely a slip than meant."""
+_SHORTENED: Final = 0.9
+"""The chance that "tues" stands for the one word of the catalogue that begins so."""
 _SEARCHED: Final = 3000
 
 
@@ -38,6 +40,10 @@ class Speller:
         self._words = dict.fromkeys(name_words, False) | dict(words)
         own = sorted((word for word, own in words.items() if own and len(word) > 3), key=len)
         self._roots = {_root(word): word for word in reversed(own)}
+        self._shortened: dict[str, list[str]] = {}
+        for word in own[-_SEARCHED:]:
+            for end in range(4, len(word) - 2):
+                self._shortened.setdefault(word[:end], []).append(word)
         self._by_start: dict[str, list[str]] = {}
         spelt = [word for word in self._words if word.isalpha() and len(word) > 2]
         # A large vocabulary is split by first letters, which people seldom get wrong.
@@ -58,6 +64,8 @@ class Speller:
         count = max(self._counts.get(token, 0), self._counts.get(word, 0))
         if (count or word.endswith("side")) and _root(word) in self._roots:
             return self._roots[_root(word)], 0.95
+        if count <= _RARE and len(meant := self._shortened.get(token, [])) == 1:
+            return meant[0], _SHORTENED
         if count > _RARE or (count and len(token) < 5):
             return word, 1.0
         reach = 1 if count or len(token) < 7 else 2

@@ -1,5 +1,6 @@
 """Quick replies: what a user is likely to want to say next, in words that are understood."""
 
+from functools import lru_cache
 from typing import Final
 
 from askless.agent.dialogue.dialogue import Dialogue
@@ -8,7 +9,7 @@ from askless.agent.domain.matches import Matches
 from askless.agent.domain.slot import NAME
 from askless.agent.language.descriptions import Describer
 from askless.agent.language.grammar import capitalised, is_plural
-from askless.agent.language.phrasing import NumberPhrasing
+from askless.agent.language.number_phrasing import NumberPhrasing
 from askless.agent.language.reading import row_in_focus
 
 _VALUES: Final = 5
@@ -35,7 +36,7 @@ def suggest(describer: Describer, dialogue: Dialogue) -> list[str]:
         return ["Yes, please", "Start over"] if people and people.advice else ["Start over"]
     row = row_in_focus(dialogue)
     if row is not None:
-        return [*_questions(dialogue, row), "Something else", "Thanks, goodbye"]
+        return [*_questions(describer, dialogue, row), "Something else", "Thanks, goodbye"]
     if dialogue.accepted:
         return ["Surprise me", "Start over"] if dialogue.matches().count else ["Start over"]
     return [*_openers(describer), "What can you do?"]
@@ -43,7 +44,7 @@ def suggest(describer: Describer, dialogue: Dialogue) -> list[str]:
 
 def _answers(describer: Describer, slot: str, rows: Matches) -> list[str]:
     words = describer.slots[slot]
-    if words.slot.kind == "flag":
+    if words.flag:
         return ["Yes", "No"]
     if not isinstance(words, NumberPhrasing):
         return [capitalised(value) for value in describer.values(slot, rows)[:_VALUES]]
@@ -55,22 +56,15 @@ def _answers(describer: Describer, slot: str, rows: Matches) -> list[str]:
     return list(dict.fromkeys(f"{bound} {words.amount(amount)}" for amount in amounts))
 
 
-def _questions(dialogue: Dialogue, row: int) -> list[str]:
+def _questions(describer: Describer, dialogue: Dialogue, row: int) -> list[str]:
     """Offer two questions about the item that have answers not yet given."""
-    domain, name = dialogue.domain, dialogue.domain.cell(row, NAME)
+    name = dialogue.domain.cell(row, NAME)
     told = {act.slot for turn in dialogue.turns if turn.acts[0].value == name for act in turn.acts}
-    slots = sorted(domain.slots.values(), key=lambda slot: slot.name in domain.searchable)
-    labels = [
-        slot.label
-        for slot in slots
-        if slot.name not in told
-        and slot.name != NAME
-        and slot.kind != "flag"
-        and domain.cell(row, slot.name)
-    ]
+    labels = describer.answerable(row, told)
     return [f"What {'are' if is_plural(label) else 'is'} its {label}?" for label in labels[:2]]
 
 
+@lru_cache(maxsize=16)
 def _openers(describer: Describer) -> list[str]:
     domain = describer.domain
     slots = [slot for slot in domain.searchable if domain.slots[slot].kind == "category"][:2]

@@ -13,6 +13,7 @@ _TOKEN: Final = re.compile(
 )
 _APOSTROPHES: Final = str.maketrans("", "", "'’‘`´")
 _MARKS: Final = re.compile("[\u0300-\u036f]")
+_SCORE: Final = re.compile(r"(?<=\d\.\d)/(?=(?:5|10)\b)")
 _GROUPED: Final = re.compile(
     r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[1-9]\d{0,2}(\.\d{3})+,\d+|\d+(\.\d{3}){2,}"
 )
@@ -25,6 +26,8 @@ PAUSES: Final = frozenset(",:(")
 def tokenise(text: str) -> list[str]:
     """Return words, numbers, symbols and the punctuation that ends a clause."""
     text = text.casefold().translate(_APOSTROPHES)
+    if "/" in text:
+        text = _SCORE.sub(" out of ", text)
     if not text.isascii():
         text = _MARKS.sub("", unicodedata.normalize("NFKD", text))
     tokens: list[str] = []

@@ -10,7 +10,7 @@ from askless.agent.domain.domain import Domain
 from askless.agent.language.amounts import read_amounts
 from askless.agent.language.corpus import Sentence
 from askless.agent.language.degrees import read_degrees
-from askless.agent.language.discourse import read_discourse, read_names
+from askless.agent.language.discourse import read_discourse
 from askless.agent.language.examples import fit_corpus, read_examples
 from askless.agent.language.indifference import read_indifference
 from askless.agent.language.labels import read_labels
@@ -19,6 +19,7 @@ from askless.agent.language.lexicon import Lexicon
 from askless.agent.language.marks import Marker
 from askless.agent.language.off_topic import doubt_if_off_topic
 from askless.agent.language.phrases import learn_from_corpus, learn_from_example, read_taught
+from askless.agent.language.pointing import read_names
 from askless.agent.language.reading import SURE, Reading, hypotheses, names_shown
 from askless.agent.language.replay import in_context
 from askless.agent.language.reweighing import Reweigher, candidates

@@ -6,8 +6,8 @@ from typing import Final
 from askless.agent.dialogue.acts import Act, Acts
 from askless.agent.dialogue.state import wish_acts
 from askless.agent.domain.wish import DONTCARE, Filter
-from askless.agent.language.lexicon import Sense
-from askless.agent.language.marks import Mark
+from askless.agent.language.marks import Mark, same_slot
+from askless.agent.language.phrasebook import Sense
 from askless.agent.language.reading import Guess, Reading
 
 _SPLIT: Final = (0.55, 0.4)
@@ -57,6 +57,8 @@ def _senses(reading: Reading, at: int) -> list[Sense]:
     """Return what a mark can mean here: one sense, two that cannot be told apart, or none."""
     mark = reading.marks[at]
     senses = mark.entry.senses
+    if _names_own_column(reading, at):
+        return []
     if labelled := _labelled(reading, at):
         return labelled
     chatting = mark.cue in ("no", "yes", "any") or (mark.cue and len(reading.marks) > 2)
@@ -79,13 +81,25 @@ def _senses(reading: Reading, at: int) -> list[Sense]:
     return open_slots or strong[:1]
 
 
+def _names_own_column(reading: Reading, at: int) -> bool:
+    """Tell the column "furnished" from its value "furnished", where they are spelt alike."""
+    mark = reading.marks[at]
+    if not any(sense.slot in mark.entry.slots for sense in mark.entry.senses):
+        return False
+    beside = [other for step in (-1, 1) if (other := reading.beside(at, step))]
+    return reading.word_before(mark) in ("its", "any") or any(
+        other.cue in ("indifferent", "ask") or (same_slot(other, mark) and other.text != mark.text)
+        for other in beside
+    )
+
+
 def _labelled(reading: Reading, at: int) -> list[Sense]:
     """Return the sense whose label stands beside the mark, or beside the list that it is in."""
     mark = reading.marks[at]
     for step in (1, -1):
         passed = ("kind", "or", "can", "to", "want", "not") if step < 0 else ("kind", "or")
         others = (
-            m for m in reading.along(at, step) if m.cue not in passed and not _same_slot(m, mark)
+            m for m in reading.along(at, step) if m.cue not in passed and not same_slot(m, mark)
         )
         label = next(others, None)
         for sense in mark.entry.senses if label else ():
@@ -106,6 +120,20 @@ def _weakly(reading: Reading, at: int) -> list[Sense]:
         return [sense._replace(chance=_BEFORE_NOUN)]
     if mark.cue or (len(mark.text) < 3 and mark.amount is None):
         return []
+    # "A house" is wanted, though "the house" might be spoken of for any reason.
+    opens = reading.word_before(mark) in ("a", "an") and not mark.entry.filler
+    if (
+        opens
+        and sense.slot == reading.lexicon.kind
+        and (following is None or not following.unknown())
+    ):
+        return [sense._replace(chance=_ON_ITS_OWN)]
+    if (
+        mark.amount is not None
+        and reading.about_item(at)
+        and reading.word_before(mark) in ("a", "in")
+    ):
+        return [sense._replace(chance=_ON_ITS_OWN)]
     if following and following.cue == "noun" and following.start == mark.end:
         return [sense._replace(chance=min(sense.chance, _BEFORE_NOUN))]
     ends_phrase = following is None or following.start > mark.end or not following.unknown()
@@ -122,13 +150,9 @@ def _listed(reading: Reading, at: int) -> bool:
     """Say whether "or" joins a mark to another value of the same slot."""
     sides = (list(islice(reading.along(at, step), 2)) for step in (1, -1))
     return any(
-        len(side) == 2 and side[0].cue == "or" and _same_slot(side[1], reading.marks[at])
+        len(side) == 2 and side[0].cue == "or" and same_slot(side[1], reading.marks[at])
         for side in sides
     )
-
-
-def _same_slot(one: Mark, other: Mark) -> bool:
-    return any(a.slot == b.slot for a in one.entry.senses for b in other.entry.senses)
 
 
 def _guess(reading: Reading, at: int, sense: Sense) -> Guess:

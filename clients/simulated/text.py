@@ -169,7 +169,8 @@ def _amounts(slot: Slot, acts: list[Act], asked: bool, rng: Random) -> str:
 
 
 def _label(slot: Slot, rng: Random) -> str:
-    return rng.choice(slot.synonyms) if slot.synonyms and rng.random() < 0.2 else slot.label
+    label = slot.label.removeprefix("is ").removeprefix("has ")
+    return rng.choice(slot.synonyms) if slot.synonyms and rng.random() < 0.2 else label
 
 
 def _value(slot: Slot, value: str, rng: Random) -> str:

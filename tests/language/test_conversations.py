@@ -25,7 +25,7 @@ REPLIES = {
     "an ignored wish is named": ("restaurants", "a romantic restaurant in the west", "can't search for “romantic”"),
     "an ignored wish does not block": ("laptops", "a laptop for uni", "What kind of laptop"),
     "an unsearchable column is named": ("cottages", "anything in Saltby?", "I can't search by village"),
-    "money on a price range": ("restaurants", "under 20 pounds", "moderate, cheap and expensive"),
+    "money on a price range": ("restaurants", "under 20 pounds", "exact price. The choices are cheap, moderate and expensive"),
     "booking is declined": ("restaurants", "book a table at Ramen Tetsu", "can't take bookings or orders here. The phone"),
     "advice names what it gives": ("laptops", "a Quillix under £100", "flexible about the price, there are 30 (from £249"),
     "taken advice gives the nearest": ("laptops", "a Quillix under £100|yes", "The cheapest is"),

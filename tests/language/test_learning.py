@@ -75,6 +75,15 @@ def test_a_corpus_teaches_what_an_answer_implies(chat, restaurants):
     assert chat(restaurants, "Italian|you tell me").state == "food=Italian"
 
 
+def test_one_sighting_of_a_verb_teaches_no_value(chat, restaurants):
+    assert (
+        chat(restaurants, "I crave Thai", [said("I crave it", area="north")]).state == "food=Thai"
+    )
+    assert (
+        chat(restaurants, "uptown", [said("somewhere uptown", area="north")]).state == "area=north"
+    )
+
+
 def test_a_corpus_about_other_things_leaves_the_rules_alone(chat, restaurants):
     corpus = [said("a hotel in the north with four stars", stars="4")] * 30
     assert chat(restaurants, "in the north", corpus).state == "area=north"

@@ -15,7 +15,7 @@ _NO: Final = "no n false f 0 0.0 nein non falsch faux ✗ ✘ ❌"
 _ANSWERS: Final = {
     **dict.fromkeys([*_TICKS, *_YES.split()], "yes"),
     **dict.fromkeys(_NO.split(), "no"),
-    "": "",
+    **dict.fromkeys(["", "unknown", "not known", "tbc", "tbd", "unsure"], ""),
 }
 _MAX_WORDS: Final = 4
 _SAMPLE: Final = 2000
@@ -29,7 +29,7 @@ def not_yes_or_no(cells: Column) -> str | None:
 def looks_like_flags(cells: Column) -> bool:
     if not_yes_or_no(cells) is not None:
         return False
-    found = {fold(level) for level in cells.levels} - {""}
+    found = {key for key in map(fold, cells.levels) if _ANSWERS[key]}
     return len(found) > 1 or bool(found - set("01tfn"))
 
 

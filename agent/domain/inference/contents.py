@@ -40,6 +40,7 @@ class ContentReader:
         self._decimal = decimal
 
     def read(self, field: Field, entry: ColumnEntry, label: str) -> Contents:
+        field = numbers.as_scores(field) if entry.kind in (None, "number") else field
         cells = field.cells
         kind = entry.kind or _kind_of(field, entry)
         if kind == "flag":

@@ -12,6 +12,10 @@ def any_of(phrases: str) -> re.Pattern[str]:
 
 
 MONEY: Final = any_of("price cost fee rent fare rrp msrp deposit salary preis prix precio prezzo")
+SIDE_PRICE: Final = any_of(
+    "deposit rrp msrp was compare list_price original regular delivery shipping postage discount"
+)
+"""Money that is not what the customer pays for the item, if another column says that."""
 YEAR: Final = any_of("year yr vintage built released? founded published opened established")
 CODE: Final = any_of(
     "id uid uuid sku upc ean gtin isbn asin mpn vin code barcode ref reference serial index slug "
@@ -38,7 +42,7 @@ def says(heading: str, pattern: re.Pattern[str]) -> bool:
 
 def label_of(heading: str, *, shouted: bool) -> str:
     """Return the heading as it would stand in a sentence. An acronym keeps its capitals."""
-    plain = re.sub(r"\((y(es)?/no?|s)\)", "", heading, flags=re.IGNORECASE)
+    plain = re.sub(r"\((y(es)?/no?|s|uk|us|eu)\)", "", heading, flags=re.IGNORECASE)
     words = [
         word
         if word.isupper() and len(word) <= 4 and not shouted and not says(word, _SHORT_WORDS)

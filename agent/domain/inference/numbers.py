@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Final
 
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from askless.agent.domain.column import Column
 from askless.agent.domain.inference import units
-from askless.agent.domain.inference.headings import MONEY, YEAR, says
+from askless.agent.domain.inference.headings import DETAIL, MONEY, YEAR, says
+from askless.agent.domain.nouns import singular_of
 from askless.agent.domain.readers.table import Field, Table
 from askless.agent.domain.spelling import listed
 from askless.agent.errors import InputError
@@ -33,6 +34,10 @@ _WRITTEN_WITH: Final = {
 _MULTIPLES: Final = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6}
 _NINES: Final = bytes.maketrans(b"123456789", b"999999999")
 _SAMPLE: Final = 200
+_COUNTED: Final = re.compile(" [a-z]{3,}s")
+_SCORE: Final = re.compile(
+    r"(\d+(?:[.,]\d+)?) ?(?:(?:/|out of) ?(5|10|20|100)(?: stars)?|\+)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,20 @@ def _forms_of(levels: Iterable[str]) -> list[_Form | None]:
     lines = text.encode().translate(_NINES).decode().split("\n")
     forms = {pattern: _form_of(pattern) for pattern in set(lines)}
     return list(map(forms.__getitem__, lines))
+
+
+def as_scores(field: Field) -> Field:
+    """Return cells such as 4.5/5 or 8+ as plain amounts, in the unit "out of 5" or "+"."""
+    scores = []
+    for level in field.cells.levels:
+        scores.append(found := _SCORE.fullmatch(level))
+        if level and not found:
+            return field
+    tops = {found[2] for found in scores if found}
+    if len(tops) != 1 or says(field.heading, DETAIL):
+        return field
+    cells = field.cells.respelled(found[1] if found else "" for found in scores)
+    return replace(field, cells=cells, unit=f"out of {top}" if (top := tops.pop()) else "+")
 
 
 def looks_numeric(field: Field) -> bool:
@@ -159,6 +178,7 @@ def _reader(
     groups = set(example[form.digits]) & set(".,' ") - {mark}
     before, after = units.frame(form.unit or unit)
     after += " " * form.tail[:1].isalpha() + form.tail
+    after_one = singular_of(after) if _COUNTED.fullmatch(after) else after
     before = "-" * (form.factor < 0) + before
 
     def read(cell: str) -> tuple[float, str]:
@@ -169,7 +189,9 @@ def _reader(
         text = f"{size:{grouping}.12g}"
         if money and text[-2:-1] == ".":
             text += "0"
-        return (size if form.factor > 0 else -size) * scale, before + text + after
+        return (size if form.factor > 0 else -size) * scale, before + text + (
+            after_one if size == 1 else after
+        )
 
     return read
 

@@ -16,7 +16,8 @@ _PRIVATE: Final = {
     ),
     "looks like a business contact": any_of(
         "supplier vendor distributor wholesaler lieferant fournisseur proveedor staff employee "
-        "owner landlord tenant buyer manager (customer|client)(?!.(rating|review|score)) "
+        "(?<!prev.)(?<!previous.)(?<!former.)(?<!of.)owner landlord tenant buyer manager "
+        "(customer|client)(?!.(rating|review|score)) "
         "(created|updated|modified|edited|added|entered)_by"
     ),
     "looks like an internal note": any_of(

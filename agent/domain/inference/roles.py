@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from typing import Final
 
 from askless.agent.domain.inference.contents import Contents, is_detail
-from askless.agent.domain.inference.headings import CODE, DETAIL, GROUPING, MONEY, any_of, says
+from askless.agent.domain.inference.headings import (
+    CODE,
+    DETAIL,
+    GROUPING,
+    MONEY,
+    SIDE_PRICE,
+    any_of,
+    says,
+)
 from askless.agent.domain.inference.numbers import looks_numeric
 from askless.agent.domain.nouns import singular_of
 from askless.agent.domain.readers.table import Field
@@ -14,6 +22,7 @@ from askless.agent.domain.spelling import phrase_of
 MAX_SEARCHABLE: Final = 12
 """How many columns are searched unless a domain file asks for more."""
 
+_ROWS_A_KIND: Final = 3
 _NAME: Final = any_of("name title nom nombre nome naam titel titre bezeichnung")
 _THING: Final = any_of("^model ^product ^item ^article ^modell")
 _OF_ANOTHER: Final = any_of(
@@ -42,11 +51,23 @@ def naming_field(fields: Sequence[Field], nouns: Sequence[str]) -> Field:
         elif _THING.fullmatch(phrase) or singular_of(phrase) in nouns:
             score += 2
         score -= 1.0 * says(field.heading, CODE) + 0.9 * is_detail(field)
+        score -= 0.9 * says(field.heading, GROUPING) * (singular_of(phrase) not in nouns)
+        score += 0.6 * (phrase == "address")  # A house to let has no other name.
         score -= 1.5 * looks_numeric(field)
         score -= 0.8 * (sum(map(len, sample)) > 60 * len(sample))
         return score - 0.3 * all(re.search(r"\d", cell) for cell in sample)
 
     return max(fields, key=merit)
+
+
+def names_kinds(naming: Field) -> bool:
+    """Say whether names recur so much that each is a kind of item, as a car's model is."""
+    return 1 < len(naming.cells.levels) <= len(naming.cells.codes) / _ROWS_A_KIND
+
+
+def kind_label(label: str, noun: str) -> str:
+    """Return what to call such a kind, given the label of the naming column."""
+    return "model" if says(label, any_of("model")) else "type" if label == noun else "product"
 
 
 def nouns_in(*titles: str) -> list[str]:
@@ -81,5 +102,6 @@ def search_merit(field: Field, contents: Contents) -> float:
         nameable = 1.0 if len(contents.values) <= 50 else 0.6
         return merit * (nameable + says(field.heading, GROUPING))
     if contents.kind == "number":
-        return merit * (1.0 if says(field.heading, MONEY) else 0.45)
+        price = says(field.heading, MONEY) and not says(field.heading, SIDE_PRICE)
+        return merit * (1.0 if price else 0.45)
     return merit * 0.8

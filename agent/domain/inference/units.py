@@ -52,7 +52,7 @@ def split_heading(heading: str) -> tuple[str, str]:
     if found := _BRACKETED.fullmatch(heading):
         unit = spell(found[2] or found[3])
         symbol = next((symbol for symbol in SYMBOLS if symbol in unit), None)
-        if symbol or not re.search(r"^\d| ", unit):
+        if symbol or not re.search(r"^\d|(?<!^sq) ", unit):
             return found[1].removesuffix(" in"), unit if is_currency(unit) else symbol or unit
         return found[1], ""
     *words, last = words_of(heading) or [""]
