@@ -1,6 +1,7 @@
 """Times understanding and text turns, and measures success and calibration with people who type.
 
 python benchmarks/language.py [--dialogues N] [--seed S] [CATALOGUE ...]
+python benchmarks/language.py --woz DIR    # cross-validates learning on the training split
 """
 
 import argparse
@@ -8,6 +9,7 @@ import csv
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import compress
 from pathlib import Path
 from random import Random
 
@@ -18,12 +20,15 @@ from scipy.stats import binomtest
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.load import load_domain
 from askless.agent.language.conversation import Conversation
+from askless.agent.language.corpus import WOZ_FILE, read_woz
 from askless.agent.language.speech import Speech
 from askless.agent.language.understanding import Understanding
 from askless.clients.simulated.people import Person
 from askless.clients.simulated.text import Typist
+from askless.server.experiments.understanding import goals, woz_domain
 
 FRESH = sorted((Path(__file__).parents[1] / "tests" / "language" / "catalogues").glob("*.csv"))
+FOLDS = 5
 BANDS = (0.0, 0.7, 0.9, 0.96, 1.01)
 
 
@@ -117,12 +122,30 @@ def measure(source: str, dialogues: int, seed: int) -> list[tuple[float, bool]]:
     return wishes
 
 
+def cross_validate(data: Path) -> None:
+    """Print joint goal accuracy on WOZ 2.0's training split, each fold learning from the rest."""
+    domain, sentences = woz_domain(data), read_woz(data / WOZ_FILE.format("train"))
+    folds = (np.cumsum([sentence.opens for sentence in sentences]) - 1) % FOLDS
+    for learns in (False, True):
+        right = 0
+        for fold in range(FOLDS):
+            held = list(compress(sentences, folds == fold))
+            corpus = list(compress(sentences, folds != fold)) if learns else []
+            believed = goals(domain, Understanding(domain, corpus), held)
+            right += sum(goal == one.state for goal, one in zip(believed, held, strict=True))
+        print(f"learning {learns}: {right / len(sentences):.1%} of {len(sentences)} turns")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("catalogues", nargs="*")
     parser.add_argument("--dialogues", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--woz", type=Path)
     options = parser.parse_args()
+    if options.woz:
+        cross_validate(options.woz)
+        return
     with tempfile.TemporaryDirectory() as folder:
         sources = options.catalogues
         if not sources:
