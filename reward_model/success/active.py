@@ -72,8 +72,11 @@ class ActiveEstimator(Estimator):
     def _learn(self, ratings: list[Rating], fresh: list[Rating]) -> None:
         progress, posterior = self.progress, self.opinion.posterior
         assert posterior is not None
-        for rating, allowance in zip(ratings, raters.allowances(ratings), strict=True):
-            rating.weight = allowance * rating.credit
+        allowances = raters.allowances(ratings)
+        # With no prior to defend, caps only balance raters against one another.
+        whole = 1.0 if self._prior else max(allowances)
+        for rating, allowance in zip(ratings, allowances, strict=True):
+            rating.weight = allowance / whole * rating.credit
         alarms, progress.surprise = timeline(ratings, progress.flip)
         alarmed, progress.alarms = alarms[-1] != progress.alarms, alarms[-1]
         if alarmed or refit_due(len(ratings), progress.labels - progress.fitted_at):

@@ -22,6 +22,7 @@ CASES: Final = {
     "no-interrogation": (3, Crowd(0.15, "no-interrogation")),
     "drift": (3, Crowd(0.15, "some-confirm", taste_from=300)),
     "saboteur": (3, Crowd(silence=0.5, sabotage=0.2)),
+    "complainers": (3, Crowd(0.15, silence=0.5, complaints=0.5)),
 }
 """Each is an environment and the people who rate."""
 OURS: Final = "active-gp"

@@ -119,10 +119,11 @@ def test_hundreds_of_ratings_by_one_person_cannot_impose_a_taste(new_model, play
     assert chance_of_the_maligned() < 0.4
 
 
-def test_one_truthful_raters_weight_is_capped_too(new_model, played):
-    model = new_model()
+@pytest.mark.parametrize(("prior", "weight"), [(True, 30), (False, 96)])
+def test_a_lone_raters_weight_is_capped_if_there_is_a_prior(new_model, played, prior, weight):
+    model = new_model(prior=prior)
     tell(model, played[:100], "regular")
-    assert model.health().raters["regular"].weight == pytest.approx(30, abs=0.5)
+    assert model.health().raters["regular"].weight == pytest.approx(weight, abs=0.5)
 
 
 def test_unasked_anger_from_new_raters_shares_one_weight(new_model, played, monkeypatch):
