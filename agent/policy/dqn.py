@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from random import Random
+from typing import Final
 
 import torch
 from torch import Tensor, nn
@@ -15,23 +16,26 @@ from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.schedule import Schedule
 from askless.agent.tensors import Trainable, blend
 
+_STEPS_PER_TARGET: Final = 8
+
 
 @dataclass(frozen=True, kw_only=True)
 class DqnTuning:
-    """Schedules run over dialogues seen. `follow` and `average` are rates per update."""
+    """Schedules run over dialogues seen. `follow` and `average` are rates per update.
+
+    `waiver` is how much of the turn cost is ignored, and never makes a turn pay. While every
+    dialogue still fails, hanging up at once is otherwise best, and never finds out better.
+    """
 
     batch: int
     updates_per_turn: Schedule
     learning_rate: Schedule
     weight_decay: Schedule
     epsilon: Schedule
-    discount: float
+    discount: Schedule
+    waiver: Schedule
     follow: float
     average: Schedule
-    gap: float = 0.0
-    trace: float = 0.0
-    temperature: float = 0.0
-    huber: float = 1.0
 
 
 class QActor(Actor):
@@ -44,7 +48,6 @@ class QActor(Actor):
         super().__init__()
         self.network = network
         self.register_buffer("epsilon", torch.tensor(1.0))
-        self.temperature = 0.0
 
     def scores(self, states: Tensor, masks: Tensor) -> Tensor:
         outputs, value = self.network.forward(states)
@@ -55,10 +58,6 @@ class QActor(Actor):
 
     def exploring(self, states: Tensor, masks: Tensor, rng: Random) -> Tensor:
         chances = self.epsilon * masks / masks.sum(1, keepdim=True)
-        if self.temperature:
-            return chances + (1 - self.epsilon) * (
-                self.scores(states, masks) * REWARD_UNIT / self.temperature
-            ).softmax(1)
         best = self.scores(states, masks).argmax(1, keepdim=True)
         return chances.scatter_add_(1, best, (1 - self.epsilon).expand(len(best), 1))
 
@@ -70,7 +69,6 @@ class Dqn(Trainable):
         super().__init__()
         self.actor, self.online, self.target = actor, deepcopy(actor), deepcopy(actor)
         self._tuning = tuning
-        actor.temperature = tuning.temperature
         self.optimiser = torch.optim.AdamW(self.online.parameters(), fused=True)
 
     def learn(self, replay: Replay, fresh: Sequence[Span]) -> None:
@@ -79,8 +77,8 @@ class Dqn(Trainable):
         group.update(lr=tuning.learning_rate(seen), weight_decay=tuning.weight_decay(seen))
         turns = sum(span.length for span in fresh)
         updates = max(1, round(tuning.updates_per_turn(seen) * turns))
-        for done in range(0, updates, 8):
-            count = min(8, updates - done)
+        for done in range(0, updates, _STEPS_PER_TARGET):
+            count = min(_STEPS_PER_TARGET, updates - done)
             self._update(replay, count)
             blend(self.target, self.online, 1 - (1 - tuning.follow) ** count)
             blend(self.actor, self.online, 1 - (1 - tuning.average(seen)) ** count)
@@ -88,17 +86,16 @@ class Dqn(Trainable):
 
     def _update(self, replay: Replay, count: int) -> None:
         """Take `count` steps. Their targets are worked out together, which is much cheaper."""
-        tuning = self._tuning
+        tuning, seen = self._tuning, replay.dialogues
         places = replay.sample(count * tuning.batch)
         now, after = replay.steps.take(places), replay.steps.take(replay.following(places))
         with torch.no_grad():
             best = self.online.scores(after.states, after.masks).argmax(1, keepdim=True)
             future = self.target.scores(after.states, after.masks).gather(1, best)[:, 0]
-            targets = now.rewards / REWARD_UNIT + tuning.discount * future.masked_fill_(now.last, 0)
-            if tuning.gap:
-                q = self.target.scores(now.states, now.masks)
-                targets -= tuning.gap * (q.amax(1) - q.gather(1, now.actions[:, None])[:, 0])
+            waived = (-now.rewards).clamp_(0, tuning.waiver(seen))
+            rewards = (now.rewards + waived) / REWARD_UNIT
+            targets = rewards + tuning.discount(seen) * future.masked_fill_(now.last, 0)
         columns = (now.states, now.masks, now.actions[:, None], targets[:, None])
         for states, masks, actions, target in zip(*(c.chunk(count) for c in columns), strict=True):
             taken = self.online.scores(states, masks).gather(1, actions)
-            self.descend(nn.functional.huber_loss(taken, target, delta=tuning.huber))
+            self.descend(nn.functional.huber_loss(taken, target))

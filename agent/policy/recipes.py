@@ -21,23 +21,25 @@ from askless.agent.policy.softmax import SoftmaxActor
 
 SHARED_DQN: Final = DqnTuning(
     batch=64,
-    updates_per_turn=Schedule({0: 2.0, 100: 2.0, 400: 1.0, 1000: 0.5}),
+    updates_per_turn=Schedule({100: 2.0, 400: 0.8, 1000: 0.4}),
     learning_rate=Schedule({0: 1e-3}),
     weight_decay=Schedule({400: 1.2, 1000: 0.2}),
     epsilon=Schedule({0: 0.3, 300: 0.02}),
-    discount=0.97,
+    discount=Schedule({100: 0.9, 400: 0.95, 1000: 0.97}),
+    waiver=Schedule({60: 1.0, 200: 0.3, 1000: 0.2}),
     follow=0.02,
     average=Schedule({0: 0.02, 400: 0.005, 2000: 0.001}),
 )
 FLAT_DQN: Final = DqnTuning(
     batch=64,
-    updates_per_turn=Schedule({0: 0.1}),
+    updates_per_turn=Schedule({0: 0.3, 1000: 0.08}),
     learning_rate=Schedule({0: 1e-3}),
-    weight_decay=Schedule({0: 0.3}),
-    epsilon=Schedule({0: 0.3, 2000: 0.02}),
-    discount=0.97,
+    weight_decay=Schedule({0: 0.5}),
+    epsilon=Schedule({0: 0.3, 1000: 0.02}),
+    discount=Schedule({100: 0.9, 1000: 0.95}),
+    waiver=Schedule({300: 1.0, 1500: 0.2}),
     follow=0.05,
-    average=Schedule({0: 0.02}),
+    average=Schedule({0: 0.02, 2000: 0.005}),
 )
 PPO: Final = PpoTuning(
     learning_rate=1e-3, passes=4, batch=128, trace=0.8, discount=0.97, entropy=0.02

@@ -141,14 +141,10 @@ class Scores(NamedTuple):
         }
 
     def _mean(self, method: str, tasks: Sequence[str], at: int, measure: str) -> Estimate:
-        return estimate(
-            [
-                fmean(
-                    self.results[_name(task, method, seed)]["tests"][at][measure] for task in tasks
-                )
-                for seed in self.plan.seeds
-            ]
-        )
+        def score(task: str, seed: int) -> float:
+            return float(self.results[_name(task, method, seed)]["tests"][at][measure])
+
+        return estimate([fmean(score(task, seed) for task in tasks) for seed in self.plan.seeds])
 
     def _cell(self, method: str, tasks: Sequence[str], at: int) -> str:
         success, reward = (self._mean(method, tasks, at, name) for name in ("success", "reward"))
