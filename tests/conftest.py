@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from rig.fixtures import postgres, server, wire  # noqa: F401
 
 from askless.agent.domain.load import load_domain
 

@@ -8,6 +8,7 @@ from typing import Final
 import msgspec
 import tomli_w
 
+from askless.agent.domain.load import BUILT_IN
 from askless.agent.errors import InputError
 from askless.clients.simulated.task import Task
 from askless.server.learning.checkpoint import write_atomically
@@ -41,8 +42,10 @@ class Run:
         self._settings = settings.model_dump(
             mode="json", include=set(RUN_SETTINGS), exclude_none=True
         )
-        if Path(settings.domain).exists():
+        if settings.domain not in BUILT_IN:
             self._settings["domain"] = str(Path(settings.domain).resolve())
+        if settings.corpus:
+            self._settings["corpus"] = str(settings.corpus.resolve())
         if (folder / TRAINER_FILE).exists():
             self._resume()
 

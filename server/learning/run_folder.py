@@ -7,6 +7,6 @@ TRAINER_FILE: Final = "trainer.safetensors"
 SETTINGS_FILE: Final = "settings.toml"
 CURVES_FILE: Final = "curves.html"
 RUN_SETTINGS: Final = (
-    *("domain", "env", "seed", "rater_error"),
+    *("domain", "env", "seed", "rater_error", "corpus"),
     *("policy", "exploration", "reward", "shaping"),
 )

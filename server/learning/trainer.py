@@ -19,6 +19,7 @@ from askless.agent.policy.replay import Replay, Span
 from askless.agent.tensors import Saveable, nest, seeded, unnest
 from askless.clients.simulated.task import Task
 from askless.reward_model.model import RewardModel, Terms
+from askless.reward_model.reading.corpora import read_episodes
 from askless.reward_model.total import total
 from askless.server.learning.brain import Brain, layout
 from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
@@ -49,7 +50,11 @@ class Trainer:
             make_bonus = BONUSES.get(settings.exploration)
             self.bonus = make_bonus(encoder, actions) if make_bonus else None
             self.rewards = RewardModel(
-                task.dialogue, reward=settings.reward, shaping=settings.shaping, prior=prior
+                task.dialogue,
+                reward=settings.reward,
+                shaping=settings.shaping,
+                prior=prior,
+                corpus=read_episodes(settings.corpus) if settings.corpus else (),
             )
         self.replay = Replay(min(_MOST_TURNS, _MOST_NUMBERS // encoder.size), encoder.size, actions)
         self._fresh: list[Span] = []
