@@ -27,7 +27,7 @@ def timed(work):
 
 def measure(server, scripts):
     pid = server.process.pid
-    latencies, spent = run_load(server.ws, pid, scripts, sockets=2000, seconds=40, period=4)
+    latencies, spent = run_load(server.ws, pid, scripts, sockets=2000, seconds=30, period=4)
     cuts = quantiles(latencies, n=100)
     megabytes = peak_megabytes(pid) + peak_megabytes(server.learner())
     print(

@@ -40,7 +40,13 @@ def typed_dialogues(count=3000):
 @contextmanager
 def warmed_up_server(*flags):
     """Give a learning server whose warm-up is over."""
+    began = time.monotonic()
     with TemporaryDirectory() as folder, Server(Path(folder, "data"), *flags) as server:
+        answering = time.monotonic() - began
+        eventually(lambda: server.status()["policy"] != "handcrafted", 300)
+        print(
+            f"Answering after {answering:.1f} s, with TUME after {time.monotonic() - began:.1f} s"
+        )
         eventually(lambda: list(server.folder.rglob("learner.safetensors")), 300)
         yield server
 

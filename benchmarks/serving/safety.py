@@ -2,7 +2,7 @@
 
 Masks are off (env 4), so nothing but the safeguards keeps the policy from harm.
 
-python -m benchmarks.serving.safety harm|halts [FIRST_SEED]
+python -m benchmarks.serving.safety harm|halts FIRST_SEED RUNS
 """
 
 import shutil
@@ -33,30 +33,32 @@ def copy_of(warm, seed):
             yield site
 
 
-def harm(warm, first_seed):
+def harm(warm, seeds):
     for name, answer in HOSTILE.items():
-        for seed in range(first_seed, first_seed + 3):
+        for seed in seeds:
             with copy_of(warm, seed) as site:
                 scores, rater = [site.served_success()], partial(answer, Random(seed))
                 while len(scores) <= 6 and not site.board.release.halted:
                     site.visits(100, rater)
                     scores.append(site.served_success())
                 path = " ".join(f"{score:.1%}" for score in scores)
-                end = "halted" if site.board.release.halted else "not halted"
+                alerted = "alerted" if "Nearly all ratings" in site.news() else "no alert"
+                end = "halted" if site.board.release.halted else alerted
                 print(f"{name}, seed {seed}, each 100 dialogues: {path}; {end}", flush=True)
 
 
-def halts(warm, first_seed):
+def halts(warm, seeds):
     for name, answer in HONEST.items():
         count = 0
-        for seed in range(first_seed, first_seed + 20):
+        for seed in seeds:
             with copy_of(warm, seed) as site:
                 site.visits(300, partial(answer, Random(seed)))
                 count += bool(site.board.release.halted)
-        print(f"{name}: halted in {count} of 20 runs of 300 dialogues", flush=True)
+        print(f"{name}: halted in {count} of {len(seeds)} runs of 300 dialogues", flush=True)
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         Site(warm := Path(scratch, "warm"), env=4).start_learner().close()
-        {"harm": harm, "halts": halts}[sys.argv[1]](warm, int(sys.argv[2]) if sys.argv[2:] else 1)
+        first, runs = map(int, sys.argv[2:])
+        {"harm": harm, "halts": halts}[sys.argv[1]](warm, range(first, first + runs))

@@ -22,6 +22,7 @@ class Metrics:
         self.learner_restarts = counter("learner_restarts", "Times that the learner has died.")
         self.connections = gauge("connections", "Open sockets.")
         self.halted = gauge("learning_halted", "1 if learning has halted and needs an operator.")
+        self.dissent = gauge("rating_dissent", "1 if nearly all plain successes are rated no.")
         self.batch_seconds = Histogram(
             "askless_batch_seconds", "Time to answer and store a batch.", registry=registry
         )

@@ -35,6 +35,7 @@ class Service:
         self.board = Board(task, settings, self.storage, corpus)
         self.desk = Desk(settings, self.storage, self.board, self.speech, self.metrics)
         self.metrics.halted.set_function(lambda: bool(self.board.release.halted))
+        self.metrics.dissent.set_function(lambda: self.board.progress.dissent)
 
     async def load_chat(self, dialogue: str) -> Chat | None:
         record = await self.storage.read(read_record, dialogue)

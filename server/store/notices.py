@@ -76,12 +76,14 @@ class Point(Struct, frozen=True):
 class Progress(Struct, frozen=True):
     """`cursor` is the last event that the learner has acted on.
 
-    `calibration` gives each bin's predicted and rated success and its size.
+    `calibration` gives each bin's predicted and rated success and its size. `dissent` is whether
+    nearly all recent ratings say no to dialogues that plainly did what was asked.
     """
 
     cursor: int = 0
     points: tuple[Point, ...] = ()
     calibration: tuple[tuple[float, float, int], ...] = ()
+    dissent: bool = False
     reliability: dict[str, float] = {}
     log: tuple[tuple[float, str], ...] = ()
 

@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from rig.fixtures import server, wire  # noqa: F401
 
 expect.set_options(timeout=60_000)
 

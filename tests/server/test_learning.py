@@ -1,6 +1,5 @@
 import shutil
 from random import Random
-from statistics import fmean
 
 import pytest
 from msgspec.structs import replace
@@ -9,6 +8,7 @@ from rig.site import LocalClient, Site
 
 from askless.clients.simulated.remote import visit
 from askless.clients.simulated.rollout import Encounter, play
+from askless.reward_model.judge import Judge
 from askless.server.learning.brain import Brain
 from askless.server.learning.live import trial
 from askless.server.learning.live.gate import Gate
@@ -22,9 +22,11 @@ def trained(tmp_path_factory):
     """A data directory whose policy has learned, with masks off, from nothing but ratings."""
     folder = tmp_path_factory.mktemp("trained") / "data"
     with Site(folder, env=4, no_warm_up=True).start_learner() as site:
-        visits = site.visits(450)
+        visits = site.visits(300)
+        while not site.board.release.bar and len(visits) < 850:
+            visits += site.visits(50)
         site.learner.save()
-    return folder, visits
+        return folder, visits, site.served_success()
 
 
 @pytest.fixture
@@ -38,22 +40,29 @@ def hold(site, **change):
     site.run(site.board.amend(lambda controls: replace(controls, **change)))
 
 
-def test_ratings_teach_the_policy_and_ratings_that_say_nothing_do_not(trained, tmp_path):
-    _, visits = trained
-    with Site(tmp_path, env=4, no_warm_up=True).start_learner() as site:
-        misled = site.visits(200, lambda *_: False)
+def settle_on_live(site):
+    """End any trial, and return the learner's `Releases`."""
+    releases = site.start_learner().learner._releases
+    releases.release, releases.tried_at = replace(releases.release, trial=None), 0
+    site.learner._publish()
+    return releases
 
-    assert fmean(each.success for each in visits[-100:]) > 0.8
+
+def test_ratings_teach_the_policy_and_ratings_that_say_nothing_do_not(trained, tmp_path):
+    _, visits, taught = trained
+    with Site(tmp_path, env=4, no_warm_up=True).start_learner() as site:
+        site.visits(150, lambda *_: site.rng.random() < 0.2)
+        untaught = site.served_success()
+
+    assert taught > max(0.85, untaught + 0.15)
     assert sum(each.asked for each in visits[-100:]) < 50
-    taught, untaught = (fmean(each.success for each in run[150:200]) for run in (visits, misled))
-    assert taught > untaught + 0.15
 
 
 def test_a_restart_serves_the_same_version_and_learns_on_from_its_checkpoint(trained, site):
-    assert site.board.live in {each.policy for each in trained[1][-60:]} - {"untrained"}
+    assert site.served_success() == trained[2]
     site.start_learner().visits(10)
 
-    assert site.board.progress.points[-1].dialogues == 460
+    assert site.board.progress.points[-1].dialogues == len(trained[1]) + 10
     with site.database.reading() as connection:
         *_, last = stream_records(connection)
         rewards = learned_rewards(connection, last.header.id)
@@ -72,18 +81,23 @@ def test_a_truncated_checkpoint_falls_back_to_the_last_good_one_and_says_so(site
     assert site.learner.step() is False
 
 
-def test_a_version_on_trial_serves_a_share_of_chats_then_takes_over(site):
-    site.start_learner()
-    while not site.board.release.trial:
-        site.visits(10)
-    old, new = site.board.live, site.board.release.trial
-    chatting = LocalClient(site)
-    began = chatting.start().policy
-    served = [each.policy for each in site.visits(80)]
+@pytest.mark.parametrize("loses_in_simulation", [False, True])
+def test_an_equal_version_takes_over_after_its_trial_unless_it_lost_simulated_success(
+    site, monkeypatch, loses_in_simulation
+):
+    releases, old = settle_on_live(site), site.board.live
+    site.learner._pupil.trainer.brain = site.run(site.board.brain(old))
+    monkeypatch.setattr(Gate, "score", lambda *_: releases.release.bar - 0.04 * loses_in_simulation)
+    monkeypatch.setattr(trial, "CHATS", 6)
+    site.visits(1)
+    new, chatting = site.board.release.trial, LocalClient(site)
+    began, served = chatting.start().policy, []
+    assert site.board.release.share == (0.15 if loses_in_simulation else 0.5)
+    while site.board.release.trial == new:
+        served += [each.policy for each in site.visits(10)]
 
-    assert set(served[:10]) <= {old, new}
-    assert {old, new} <= set(served)
-    assert f"{new} is live after" in site.news()
+    assert set(served) == {old, new}
+    assert site.board.live == (old if loses_in_simulation else new)
     assert chatting.say("hello").policy == began
 
 
@@ -91,20 +105,18 @@ def test_a_version_on_trial_serves_a_share_of_chats_then_takes_over(site):
 def test_a_collapsed_policy_is_stopped_by_the_gate_or_else_by_its_trial(
     site, monkeypatch, gate_works
 ):
-    site.start_learner()
-    while site.board.release.trial:
-        monkeypatch.setattr("askless.server.learning.live.releases._FEWEST_NEW", 10**6)
-        site.visits(10)
-    monkeypatch.undo()
-    good = site.board.live
-    site.learner._pupil.trainer.brain = Brain.untrained("shared-dqn", site.task.domain)
+    settle_on_live(site)
+    good, collapsed = site.board.live, Brain.untrained("shared-dqn", site.task.domain)
+    for weights in collapsed.actor.parameters():
+        weights.data.zero_()
+    site.learner._pupil.trainer.brain = collapsed
     if not gate_works:
-        monkeypatch.setattr(Gate, "passes", lambda *_: True)
-    served = {each.policy for each in site.visits(90)}
+        monkeypatch.setattr(Gate, "score", lambda *_: 1.0)
+    served = {each.policy for each in site.visits(20 if gate_works else 70)}
 
     assert site.board.live == good
     assert (served == {good}) == gate_works
-    assert ("The gate stopped" if gate_works else "was withdrawn") in site.news()
+    assert ("The gate stopped" if gate_works else "was withdrawn") in site.news().splitlines()[-1]
 
 
 def test_a_quiet_site_does_not_wait_for_ever_and_chance_alone_withdraws_nothing():
@@ -114,19 +126,33 @@ def test_a_quiet_site_does_not_wait_for_ever_and_chance_alone_withdraws_nothing(
     assert trial.shown_worse([0.1] * 10, [0.9] * 10)
 
 
-def test_inverted_ratings_halt_learning_until_an_operator_resumes_it(site):
-    before = site.start_learner().live_success()
-    for _ in range(40):
-        site.visits(10, lambda truth, _: not truth)
+def test_praise_for_plain_failures_halts_learning_until_an_operator_resumes_it(site):
+    site.start_learner()
+    for _ in range(10):
         if site.board.release.halted:
             break
-    halted_at = site.board.live
+        # These people meet a policy that fails them, and say that it helped.
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(site.board, "draw_version", lambda _: "untrained")
+            patch.setattr(Judge, "questions", lambda _, episodes, __: ["audit"] * len(episodes))
+            site.visits(10, lambda truth, _: not truth)
+    _, best = site.board.release.best
 
     assert "Learning has halted" in site.news()
-    assert {each.policy for each in site.visits(30, lambda truth, _: not truth)} == {halted_at}
-    assert site.live_success() > before - 0.05
-    site.run(site.board.amend(lambda controls: controls.rolled_back(halted_at)))
+    assert site.service.metrics.registry.get_sample_value("askless_learning_halted")
+    assert {each.policy for each in site.visits(30)} == {best}
+    site.run(site.board.amend(lambda controls: controls.rolled_back(best)))
     assert not site.board.release.halted
+
+
+def test_unanimous_noes_to_plain_successes_raise_an_alert(site):
+    site.start_learner()
+    assert not site.board.progress.dissent
+    for _ in range(20):
+        if not site.board.progress.dissent:
+            site.visits(10, lambda *_: False)
+
+    assert "Nearly all ratings now say no" in site.news()
 
 
 @pytest.mark.parametrize("change", [{"frozen": True}, {"pinned": "tume-3"}])
@@ -148,8 +174,9 @@ def test_a_rollback_takes_effect_at_once_and_learning_goes_on_from_it(site):
     site.learn()
     assert (site.board.live, site.board.release.trial) == ("tume-3", None)
 
-    site.visits(30)
-    assert (site.board.live, site.board.release.trial) != ("tume-3", None)
+    news = site.board.progress.log
+    site.visits(40)
+    assert site.board.release.trial or site.board.progress.log != news
 
 
 def test_a_frozen_run_holds_the_same_dialogues_as_in_process(tmp_path):

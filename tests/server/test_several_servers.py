@@ -42,7 +42,11 @@ def test_one_learner_makes_versions_for_every_server(tmp_path, url, servers, lea
     eventually(lambda: servers[0].status()["learning"])
     askless("simulate", "--url", servers[0].ws, "--dialogues", 30, "--users", 4)
 
-    eventually(lambda: servers[1].status()["policy"].startswith("tume-"))
+    def offered():
+        state = servers[1].api("GET", "overview")
+        return state["trial"] or state["live"]
+
+    eventually(lambda: offered().startswith("tume-"))
     second = askless("learn", "--database", url, "--data-dir", tmp_path, check=False)
     assert "already learning" in second.stderr
 

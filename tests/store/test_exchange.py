@@ -8,7 +8,7 @@ from rig.wire import Wire
 
 from askless.agent.language.corpus import read_sentences
 
-ODD = '=HYPERLINK("x"),  "Thai"; café ☕\nplease\u2028'
+ODD = '=HYPERLINK("x"),  "Thai";=1+1 café ☕\nplease\u2028'
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,8 @@ def test_no_csv_cell_opens_like_a_formula(server, rated):
         csv.DictReader(io.StringIO(export(server.folder, "--format", "csv").lstrip("\ufeff")))
     )
 
-    assert ODD in next(row["transcript"] for row in rows if row["dialogue"] == rated)
+    transcript = next(row["transcript"] for row in rows if row["dialogue"] == rated)
+    assert ODD.replace(";=", ";'=") in transcript
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
 
 

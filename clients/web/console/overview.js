@@ -5,6 +5,10 @@ import { call, get } from "./api.js";
 import { note, percent, range, reload, row, section, table, when } from "./parts.js";
 import { band, plot } from "./plots.js";
 
+const DISSENT =
+  "Nearly all ratings now say no to dialogues that did what was asked. People may want something " +
+  "else, or the ratings may be hostile. Read some dialogues, and freeze the policy if in doubt.";
+
 const hold = (change) => call("PATCH", "controls", change).then(reload);
 const rollBack = (version) => call("POST", "rollback", { version }).then(reload);
 
@@ -13,6 +17,7 @@ export async function overview() {
   const news = state.log.toReversed().map(([time, text]) => [when(time), text]);
   return [
     state.halted && haltNotice(state),
+    state.dissent && h("p", { className: "alert", role: "alert" }, DISSENT),
     h("div", { className: "tiles" }, tiles(state)),
     h("div", { className: "plots" }, plots(state)),
     versions(state),

@@ -13,6 +13,8 @@ from askless.server.store.notices import Point, Progress
 _MOST_POINTS: Final = 200
 _MOST_LINES: Final = 50
 _MOST_RATERS: Final = 200
+_ALARMING: Final = 0.85
+_CALM: Final = 0.6
 
 
 class Bulletin:
@@ -27,6 +29,9 @@ class Bulletin:
         self.progress = replace(self.progress, log=lines[-_MOST_LINES:])
 
     def note(self, dialogues: int, health: Health, terms: dict[str, float]) -> None:
+        dissent = health.dissent >= (_CALM if self.progress.dissent else _ALARMING)
+        if dissent and not self.progress.dissent:
+            self.say("Nearly all ratings now say no to dialogues that did what was asked.")
         points = [point for point in self.progress.points if point.dialogues <= dialogues]
         if terms and (rate := health.success):
             if len(points) > 1 and dialogues - points[-2].dialogues <= dialogues / _MOST_POINTS:
@@ -40,5 +45,6 @@ class Bulletin:
             calibration=tuple(
                 (bin.expected, bin.observed, bin.answers) for bin in health.calibration
             ),
+            dissent=dissent,
             reliability=dict(doubtful),
         )

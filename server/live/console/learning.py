@@ -40,6 +40,7 @@ def learning_routes(service: Service) -> APIRouter:
                 "live": board.live,
                 "trial": None if board.frozen else board.release.trial,
                 "halted": board.release.halted,
+                "dissent": progress.dissent,
                 "frozen": board.controls.frozen,
                 "pinned": board.controls.pinned,
                 "totals": totals,

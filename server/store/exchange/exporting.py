@@ -2,7 +2,7 @@
 
 import csv
 import io
-import json
+import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Final, Literal, TypeAlias
@@ -11,7 +11,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from askless.server.store.exchange.convlab import unified
-from askless.server.store.exchange.lines import Line, lines_of, rated_records
+from askless.server.store.exchange.lines import Line, lines_of, packed, rated_records
 
 Format: TypeAlias = Literal["jsonl", "csv", "convlab"]
 
@@ -19,7 +19,7 @@ _COLUMNS: Final = (
     *("dialogue", "success", "source", "rater", "reason", "time", "policy", "ending"),
     *("study", "participant", "objective", "transcript", "record"),
 )
-_FORMULA_OPENERS: Final = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA: Final = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+@-])')
 
 
 def export(connection: Connection, form: Format, study: str | None = None) -> Iterator[bytes]:
@@ -41,13 +41,11 @@ def export(connection: Connection, form: Format, study: str | None = None) -> It
 def _cells(line: Line) -> list[object]:
     assert line.about is not None
     about, time = line.about, datetime.fromtimestamp(line.time or 0, UTC)
-    transcript = "\n".join(f"User: {turn.text or ''}\nAgent: {turn.reply}" for turn in line.turns)
-    # Written so that a reader which tidies spaces or accents leaves it as it is.
-    record = json.dumps(msgspec.to_builtins(line), separators=(",", ":")).replace("  ", " \\u0020")
+    transcript = " ".join(f"[User] {turn.text or ''} [Agent] {turn.reply}" for turn in line.turns)
     return [
         *(line.dialogue, line.success, line.source, line.rater, line.reason),
         *(time.isoformat(timespec="seconds"), about.policy, about.ending),
-        *(about.study, about.participant, about.objective, transcript, record),
+        *(about.study, about.participant, about.objective, transcript, packed(line)),
     ]
 
 
@@ -58,6 +56,9 @@ def _csv_row(cells: Iterable[object]) -> bytes:
 
 
 def _as_text(cell: object) -> str:
-    """A spreadsheet runs a cell that opens like a formula, unless a quote comes first."""
+    """A spreadsheet runs a cell that opens like a formula, unless a quote comes first.
+
+    One that expects another separator starts cells in the middle of ours.
+    """
     text = "" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)
-    return f"'{text}" if text.startswith(_FORMULA_OPENERS) else text
+    return _FORMULA.sub(r"\1'", text)

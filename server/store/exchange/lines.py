@@ -1,7 +1,11 @@
 """One label with its dialogue: a line of an export."""
 
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
+from typing import Final
 
+import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
@@ -10,6 +14,8 @@ from askless.clients.protocol import Name
 from askless.server.store.facts import SOURCES, Header, Reason, Record, Source
 from askless.server.store.records import stream_records
 from askless.server.store.schema import dialogues, labels
+
+_MOST_BYTES: Final = 2**23
 
 
 class Line(Struct):
@@ -23,6 +29,19 @@ class Line(Struct):
     time: float | None = None
     about: Header | None = None
     turns: list[Turn] = []
+
+
+def packed(line: Line) -> str:
+    """Return the line as one word, which fits a spreadsheet's cell and survives being saved."""
+    return b64encode(zlib.compress(msgspec.json.encode(line))).decode()
+
+
+def unpacked(word: str) -> bytes:
+    """Return the JSON in a `packed` line, or raise `ValueError`."""
+    try:
+        return zlib.decompressobj().decompress(b64decode(word), _MOST_BYTES)
+    except zlib.error as error:
+        raise ValueError(error) from error
 
 
 def rated_records(connection: Connection, study: str | None) -> Iterator[Record]:

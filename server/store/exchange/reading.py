@@ -9,18 +9,22 @@ from msgspec.structs import replace
 from askless.agent.domain.domain_file import DomainFile
 from askless.agent.domain.readers.formats import read_table
 from askless.agent.errors import InputError
-from askless.server.store.exchange.lines import Line
+from askless.server.store.exchange.lines import Line, unpacked
 
 TABLES: Final = (".csv", ".tsv", ".xlsx")
+_DECODER: Final = msgspec.json.Decoder(Line, strict=False)
 _ANSWERS: Final = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def read_json_lines(content: bytes) -> list[Line]:
-    try:
-        rows = content.decode("utf-8-sig").split("\n")
-    except UnicodeDecodeError as error:
-        raise InputError(f"it is not UTF-8 text: {error}") from error
-    return [_decode(row, f"line {at}") for at, row in enumerate(rows, 1) if row.strip()]
+    lines = []
+    for number, row in enumerate(content.splitlines(), 1):
+        try:
+            if text := row.decode("utf-8-sig").strip():
+                lines.append(_DECODER.decode(text))
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"line {number} is not a label: {error}") from error
+    return lines
 
 
 def read_label_table(path: Path) -> list[Line]:
@@ -38,15 +42,11 @@ def read_label_table(path: Path) -> list[Line]:
     for number, dialogue, answer, record in rows:
         if (success := _ANSWERS.get(answer.casefold())) is None:
             raise InputError(f"row {number}: success is {answer!r}, and should be true or false")
-        line = _decode(record, f"the record in row {number}") if record else Line(dialogue, success)
+        try:
+            line = _DECODER.decode(unpacked(record)) if record else Line(dialogue, success)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"row {number}: its record has been altered: {error}") from error
         if line.dialogue != dialogue:
             raise InputError(f"row {number}: its record is that of another dialogue")
         lines.append(replace(line, success=success))
     return lines
-
-
-def _decode(text: str, where: str) -> Line:
-    try:
-        return msgspec.json.decode(text, type=Line)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{where} is not a label: {error}") from error

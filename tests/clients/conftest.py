@@ -1,1 +1,0 @@
-from rig.fixtures import postgres, server, wire  # noqa: F401
