@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from askless.agent.policy.learner import REWARD_UNIT
+from askless.agent.policy.learner import in_units
 from askless.agent.policy.replay import Replay, Span, Steps, of_actions
 from askless.agent.policy.returns import retrace
+from askless.agent.policy.schedule import Schedule
 from askless.agent.policy.softmax import SoftmaxActor, entropy
 from askless.agent.tensors import Trainable, blend
 
@@ -21,6 +22,7 @@ class AcerTuning:
     dialogues_per_batch: int
     discount: float
     entropy: float
+    waiver: Schedule
     truncation: float = 5.0
     trust_region: float = 1.0
     averaging: float = 0.95
@@ -34,13 +36,13 @@ class Acer(Trainable):
 
     def learn(self, replay: Replay, fresh: Sequence[Span]) -> None:
         tuning = self._tuning
-        spans = list(fresh)
+        spans, waiver = list(fresh), tuning.waiver(replay.dialogues)
         for _ in range(max(1, round(tuning.updates_per_dialogue * len(fresh)))):
-            self.descend(self.loss(replay.steps.take(replay.places(spans))))
+            self.descend(self.loss(replay.steps.take(replay.places(spans)), waiver))
             blend(self.averaged, self.actor, 1 - tuning.averaging)
             spans = replay.sample_spans(tuning.dialogues_per_batch)
 
-    def loss(self, steps: Steps) -> Tensor:
+    def loss(self, steps: Steps, waiver: float) -> Tensor:
         tuning = self._tuning
         log_chances, offsets, value = self.actor.evaluate(steps.states, steps.masks)
         q = value[:, None] + offsets
@@ -48,7 +50,7 @@ class Acer(Trainable):
             chances = log_chances.exp()
             v = (chances * q).sum(1)
             rho = of_actions(chances, steps) / steps.chances
-            rewards = steps.rewards / REWARD_UNIT
+            rewards = in_units(steps.rewards, waiver)
             targets = retrace(rewards, of_actions(q, steps), v, rho, steps.last, tuning.discount)
             # Only the picked action's chance is stored, so the expectation in the bias correction
             # is estimated from that action: ρ·(1 − c/ρ)₊ = (ρ − c)₊.

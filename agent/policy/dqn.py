@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from askless.agent.policy.actor import FORBIDDEN, Actor
-from askless.agent.policy.learner import REWARD_UNIT
+from askless.agent.policy.learner import REWARD_UNIT, in_units
 from askless.agent.policy.networks import ActionNetwork
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.schedule import Schedule
@@ -21,11 +21,7 @@ _STEPS_PER_TARGET: Final = 8
 
 @dataclass(frozen=True, kw_only=True)
 class DqnTuning:
-    """Schedules run over dialogues seen. `follow` and `average` are rates per update.
-
-    `waiver` is how much of the turn cost is ignored, and never makes a turn pay. While every
-    dialogue still fails, hanging up at once is otherwise best, and never finds out better.
-    """
+    """Schedules run over dialogues seen. `follow` and `average` are rates per update."""
 
     batch: int
     updates_per_turn: Schedule
@@ -92,8 +88,7 @@ class Dqn(Trainable):
         with torch.no_grad():
             best = self.online.scores(after.states, after.masks).argmax(1, keepdim=True)
             future = self.target.scores(after.states, after.masks).gather(1, best)[:, 0]
-            waived = (-now.rewards).clamp_(0, tuning.waiver(seen))
-            rewards = (now.rewards + waived) / REWARD_UNIT
+            rewards = in_units(now.rewards, tuning.waiver(seen))
             targets = rewards + tuning.discount(seen) * future.masked_fill_(now.last, 0)
         columns = (now.states, now.masks, now.actions[:, None], targets[:, None])
         for states, masks, actions, target in zip(*(c.chunk(count) for c in columns), strict=True):

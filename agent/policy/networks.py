@@ -47,7 +47,7 @@ class SlotSharedNetwork(ActionNetwork):
         self.slot_in = nn.Linear(SLOT_FEATURES, slot_width)
         self.general_in = nn.Linear(GENERAL_FEATURES + 2 * slot_width, general_width)
         self.general_mid = nn.Linear(general_width, general_width)
-        self._split = (1, len(GENERAL_KINDS) * outputs, slot_width)
+        self._split = [1, len(GENERAL_KINDS) * outputs, slot_width]
         self.general_out = nn.Linear(general_width, sum(self._split))
         self.slot_mid = nn.Linear(slot_width, slot_width, bias=False)
         self.slot_out = nn.Linear(slot_width, len(SLOT_KINDS) * outputs)
@@ -62,7 +62,7 @@ class SlotSharedNetwork(ActionNetwork):
         by_state = slots.view(batch, -1, slots.shape[1])
         general = torch.cat([general, by_state.sum(1) / 4, by_state.amax(1)], dim=1)
         general = _apply(self.general_mid, _apply(self.general_in, general).relu_()).relu_()
-        value, scores, feedback = _apply(self.general_out, general).split(self._split, dim=1)
+        value, scores, feedback = torch.split(_apply(self.general_out, general), self._split, dim=1)
         by_state = (_apply(self.slot_mid, slots).view_as(by_state) + feedback[:, None]).relu_()
         slot_scores = _apply(self.slot_out, by_state.view_as(slots)).view(batch, -1)
         return torch.cat([slot_scores, scores], dim=1).view(batch, -1, self._outputs), value

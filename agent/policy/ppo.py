@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from askless.agent.policy.learner import REWARD_UNIT
+from askless.agent.policy.learner import in_units
 from askless.agent.policy.replay import Replay, Span, Steps, of_actions
 from askless.agent.policy.returns import advantages
+from askless.agent.policy.schedule import Schedule
 from askless.agent.policy.softmax import SoftmaxActor, entropy
 from askless.agent.tensors import Trainable
 
@@ -23,6 +24,7 @@ class PpoTuning:
     trace: float
     discount: float
     entropy: float
+    waiver: Schedule
     clip: float = 0.2
 
 
@@ -36,7 +38,7 @@ class Ppo(Trainable):
         tuning, steps = self._tuning, replay.steps.take(replay.places(fresh))
         with torch.no_grad():
             values = self.actor.evaluate(steps.states, steps.masks)[2]
-        rewards = steps.rewards / REWARD_UNIT
+        rewards = in_units(steps.rewards, tuning.waiver(replay.dialogues))
         gains = advantages(rewards, values, steps.last, tuning.discount, tuning.trace)
         for _ in range(tuning.passes):
             for rows in torch.randperm(len(gains)).chunk(1 + len(gains) // tuning.batch):

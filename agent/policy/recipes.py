@@ -1,7 +1,7 @@
 """Each `--policy` as its features, its actor and its learning algorithm, with their settings."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Final
 
@@ -30,6 +30,7 @@ SHARED_DQN: Final = DqnTuning(
     follow=0.02,
     average=Schedule({0: 0.02, 400: 0.005, 2000: 0.001}),
 )
+_WAIVER: Final = Schedule({600: 1.0, 2000: 0.2})
 FLAT_DQN: Final = DqnTuning(
     batch=64,
     updates_per_turn=Schedule({0: 0.3, 1000: 0.08}),
@@ -37,22 +38,21 @@ FLAT_DQN: Final = DqnTuning(
     weight_decay=Schedule({0: 0.5}),
     epsilon=Schedule({0: 0.3, 1000: 0.02}),
     discount=Schedule({100: 0.9, 1000: 0.95}),
-    waiver=Schedule({300: 1.0, 1500: 0.2}),
+    waiver=_WAIVER,
     follow=0.05,
     average=Schedule({0: 0.02, 2000: 0.005}),
 )
 PPO: Final = PpoTuning(
-    learning_rate=1e-3, passes=4, batch=128, trace=0.8, discount=0.97, entropy=0.02
+    learning_rate=1e-3, passes=4, batch=128, trace=0.8, discount=0.95, entropy=0.02, waiver=_WAIVER
 )
-REINFORCE: Final = PpoTuning(
-    learning_rate=2e-3, passes=1, batch=2**16, trace=1.0, discount=0.97, entropy=0.02
-)
+REINFORCE: Final = replace(PPO, learning_rate=2e-3, passes=1, batch=2**16, trace=1.0)
 ACER: Final = AcerTuning(
     learning_rate=1e-3,
     updates_per_dialogue=0.3,
     dialogues_per_batch=12,
-    discount=0.97,
+    discount=0.95,
     entropy=0.02,
+    waiver=_WAIVER,
 )
 GP_SARSA: Final = GpTuning(noise=5.0, boldness=3.0, discount=1.0)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
 from askless.agent.errors import InputError
 from askless.agent.tensors import use_one_thread
@@ -39,12 +39,20 @@ def run_jobs(
                 results[name] = kept["result"]
     waiting = [delayed(_run)(work, name, jobs[name]) for name in jobs if name not in results]
     with _back_end(ray), progress("Runs", len(jobs), len(results)) as advance:
-        for name, result in Parallel(workers, return_as="generator", batch_size=1)(waiting):
+        for name, result in _results(waiting, workers, streams=ray is None):
             kept_text = json.dumps({"arguments": jobs[name], "result": result})
             write_atomically(out / f"{name}.json", kept_text.encode())
             results[name] = json.loads(kept_text)["result"]
             advance(1)
     return {name: results[name] for name in jobs}
+
+
+def _results(calls: list[Any], workers: int, *, streams: bool) -> Iterator[tuple[str, Result]]:
+    """Ray's back end returns results only all at once, so there they are asked for in waves."""
+    parallel = Parallel(workers, return_as="generator" if streams else "list", batch_size=1)
+    wave = max(1, len(calls) if streams else 4 * effective_n_jobs(workers))
+    for start in range(0, len(calls), wave):
+        yield from parallel(calls[start : start + wave])
 
 
 def _run(work: Callable[..., Result], name: str, arguments: dict[str, Any]) -> tuple[str, Result]:

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from rig.server import askless
+from rig.server import ENVIRONMENT, askless
 
 from askless.server.experiments.intervals import estimate
 
@@ -39,7 +39,9 @@ def test_interrupted_experiment_runs_only_what_is_missing(benchmark, finished):
     assert kept == {path: path.stat().st_mtime_ns for path in kept}
 
 
-def test_ray_cluster_gives_the_same_results(benchmark, finished, tmp_path):
+def test_ray_cluster_gives_the_same_results(benchmark, finished, tmp_path, monkeypatch):
+    # Keeps the cluster on the loopback address.
+    monkeypatch.setitem(ENVIRONMENT, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     on_ray = benchmark(tmp_path, "--ray", "local", "--json")
     assert json.loads(on_ray.stdout)["methods"] == finished[1]
 

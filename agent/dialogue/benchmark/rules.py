@@ -34,7 +34,7 @@ class BenchmarkDialogue(Dialogue):
             self._wants_alternative = False
 
     def mask(self) -> list[bool]:
-        allowed = []
+        allowed: list[bool] = []
         for slot in self.domain.searchable:
             known = len(self.belief.wishes.get(slot, ()))
             allowed += (True, known > 0, known > 1)
