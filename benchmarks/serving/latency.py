@@ -15,6 +15,7 @@ from askless.server.store.facts import header_row, turn_row
 from askless.server.store.journal import put_ratings
 from askless.server.store.records import stream_records
 from benchmarks.serving.load import peak_megabytes, run_load, typed_dialogues, warmed_up_server
+from tests.rig.server import eventually
 
 PAGES = ["overview", "dialogues", "dialogues?q=nowhere", "queue", "raters", "sentences"]
 
@@ -35,6 +36,7 @@ def measure(server, scripts):
         f"{megabytes:,.0f} MB at most; server CPU {spent:.0f} s; "
         f"learner {server.status()['backlog']} events behind"
     )
+    eventually(lambda: not server.status()["backlog"])
     for page in PAGES:
         seconds = median(timed(lambda page=page: server.api("GET", page)) for _ in range(5))
         print(f"  {page}: {1000 * seconds:.0f} ms")
@@ -66,5 +68,6 @@ if __name__ == "__main__":
         server.kill()
         add_history(server.folder, 1_000_000)
         server.start()
+        eventually(lambda: not server.status()["backlog"])
         print("With a million turns stored")
         measure(server, scripts)

@@ -15,6 +15,12 @@ from askless.server.store.database import StoreError
 from askless.server.store.publication import Publication, publish
 
 _LONGEST_PAUSE: Final = 60.0
+# Ctrl-C is for the server. A session of its own would shield the child too, but Linux shares
+# processors out by session first, and the child's niceness would then count for nothing.
+_PROGRAM: Final = (
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "from askless.server.learning.live.child import main; main()"
+)
 
 
 async def keep_learner_running(service: Service) -> None:
@@ -32,13 +38,9 @@ async def keep_learner_running(service: Service) -> None:
 
 
 async def _run_learner(service: Service) -> None:
-    # -P keeps the working folder off the import path, and a new session keeps Ctrl-C away.
-    child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "askless.server.learning.live"),
-        stdin=PIPE,
-        stdout=PIPE,
-        start_new_session=True,
-    )
+    # -P keeps the working folder off the import path.
+    command = (sys.executable, "-P", "-c", _PROGRAM)
+    child = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
     assert child.stdin is not None
     assert child.stdout is not None
     try:

@@ -43,7 +43,3 @@ def main() -> None:
         learn_for_ever(task, settings, Database(settings.data_dir), publish)
     except (InputError, OSError) as error:
         sys.exit(f"askless learner: {error}")
-
-
-if __name__ == "__main__":
-    main()
