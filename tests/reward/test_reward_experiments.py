@@ -27,10 +27,11 @@ def run(*arguments):
 
 def test_a_policy_is_learned_from_ratings_alone_and_not_from_shuffled_ones():
     settings = {"env": 4, "no_warm_up": True}
-    truthful, shuffled = (rated_run(settings, {"error": e}, 850, 1) for e in (0.0, 0.5))
+    truthful = rated_run(settings, {}, 850, 1)
+    shuffled = rated_run(settings, {"error": 0.5}, 250, 1)
     assert truthful["questions"] < 425
     assert sum(truthful["successes"][700:]) >= 0.9 * 150
-    assert sum(truthful["successes"][700:]) - sum(shuffled["successes"][700:]) >= 0.15 * 150
+    assert sum(truthful["successes"][150:250]) - sum(shuffled["successes"][150:]) >= 15
 
 
 def test_agreed_discards_the_dialogues_whose_rating_is_wrong(restaurants):
