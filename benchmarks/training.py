@@ -3,7 +3,6 @@
 Usage: python benchmarks/training.py PYDIAL_FOLDER
 """
 
-import resource
 import sys
 from pathlib import Path
 from time import process_time
@@ -33,8 +32,10 @@ def simulate(source: str) -> float:
     return DIALOGUES / (process_time() - started)
 
 
-def train(source: str, **chosen: str) -> tuple[float, Trainer]:
-    settings = Settings(env=3, seed=SEED, reward="true", shaping="none", **chosen)
+def train(source: str) -> tuple[float, Trainer]:
+    settings = Settings(
+        env=3, seed=SEED, policy="dqn", exploration="none", reward="true", shaping="none"
+    )
     trainer = Trainer(Task(load_domain(source), 3, SEED), settings)
     started = process_time()
     while (left := DIALOGUES - trainer.replay.dialogues) > 0:
@@ -69,14 +70,11 @@ def main() -> None:
     for short, name in DOMAINS.items():
         source = str(Path(sys.argv[1]) / f"{name}-rules.json")
         rate = simulate(source)
-        flat, trainer = train(source, policy="dqn", exploration="none")
+        flat, trainer = train(source)
         peer = train_peer(source, trainer)
-        del trainer
-        default, _ = train(source)
-        rows.append([short, f"{rate:.0f}", *(f"{time:.1f}" for time in (flat, peer, default))])
-    header = ["Domain", "Handcrafted dialogues/s", "Flat DQN s", "Stable-Baselines3 s", "Default s"]
+        rows.append([short, f"{rate:.0f}", *(f"{time:.1f}" for time in (flat, peer))])
+    header = ["Domain", "Handcrafted dialogues/s", "Flat DQN s", "Stable-Baselines3 s"]
     print(Table(f"CPU time on one core, {DIALOGUES} dialogues", header, rows).markdown())
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,13 @@ FLAT_DQN: Final = DqnTuning(
     average=Schedule({0: 0.02, 2000: 0.005}),
 )
 PPO: Final = PpoTuning(
-    learning_rate=1e-3, passes=4, batch=128, trace=0.8, discount=0.95, entropy=0.02, waiver=_WAIVER
+    learning_rate=2.5e-3,
+    passes=4,
+    batch=128,
+    trace=0.6,
+    discount=0.95,
+    entropy=0.02,
+    waiver=_WAIVER,
 )
 REINFORCE: Final = replace(PPO, learning_rate=2e-3, passes=1, batch=2**16, trace=1.0)
 ACER: Final = AcerTuning(
@@ -54,7 +60,7 @@ ACER: Final = AcerTuning(
     entropy=0.02,
     waiver=_WAIVER,
 )
-GP_SARSA: Final = GpTuning(noise=5.0, boldness=3.0, discount=1.0)
+GP_SARSA: Final = GpTuning(noise=5.0, boldness=2.0, discount=0.95)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ def train(
     """Train a fresh policy against simulated users, then test it."""
     if settings.policy == "handcrafted":
         raise InputError("--policy handcrafted does not learn; test it with `askless evaluate`")
+    if settings.reward == "none" and settings.corpus is None:
+        raise InputError("--reward none learns from demonstrations alone, so it needs --corpus")
     from askless.agent.domain.load import load_domain
     from askless.agent.tensors import use_one_thread
     from askless.clients.simulated.task import Task

@@ -1,22 +1,13 @@
 from random import Random
 
 import pytest
-import torch
 
 from askless.agent.policy.handcrafted import Handcrafted
-from askless.agent.tensors import seeded, use_one_thread
+from askless.agent.tensors import seeded
 from askless.clients.simulated.rollout import simulate
 from askless.clients.simulated.task import Task
 from askless.reward_model.model import RewardModel
 from askless.server.experiments.pretraining import Wayward
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    use_one_thread()
-    yield
-    # Hypothesis refuses to draw floats in other tests while subnormal numbers are flushed.
-    torch.set_flush_denormal(False)
 
 
 @pytest.fixture(scope="session")

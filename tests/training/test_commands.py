@@ -32,6 +32,7 @@ def test_handcrafted_policy_is_evaluated_without_a_run():
         (["evaluate", "--run", "no-such-run"], "no-such-run"),
         (["evaluate", "--policy", "handcrafted", "--domain", "gone.csv"], "gone.csv"),
         (["evaluate", "--policy", "handcrafted", "--env", 9], "env"),
+        (["train", "--out", "x", "--reward", "none"], "needs --corpus"),
         (["train", "--out", "x", "--policy", "handcrafted"], "does not learn"),
         (["train", "--out", "x", "--reward", "none", "--shaping", "none"], "nothing to learn"),
     ],

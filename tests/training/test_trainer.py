@@ -10,7 +10,6 @@ from askless.agent.errors import InputError
 from askless.agent.policy import recipes
 from askless.agent.policy.dqn import Dqn
 from askless.agent.policy.schedule import Schedule
-from askless.agent.tensors import use_one_thread
 from askless.clients.simulated.rollout import simulate
 from askless.clients.simulated.task import Task
 from askless.server.learning.practice import assess, practise, summarise
@@ -19,11 +18,6 @@ from askless.server.learning.trainer import Trainer
 from askless.server.settings import Settings
 
 PLAIN = {"reward": "true", "shaping": "none"}
-
-
-@pytest.fixture(autouse=True)
-def _one_thread():
-    use_one_thread()
 
 
 def trained(domain, dialogues, **chosen):
