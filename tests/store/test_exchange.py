@@ -37,7 +37,8 @@ def test_an_export_survives_a_round_trip_and_importing_twice_adds_nothing(
     (file := tmp_path / f"labels.{form}").write_text(export(server.folder, "--format", form))
 
     first, second = (import_into(tmp_path / "copy", file) for _ in range(2))
-    assert first["labels"] == first["dialogues"] == second["unchanged"] >= 2
+    assert first["labels"] == second["unchanged"] >= first["dialogues"] >= 2
+    assert second["labels"] == second["dialogues"] == 0
     assert export(tmp_path / "copy") == export(server.folder)
 
 
