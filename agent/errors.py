@@ -2,4 +2,4 @@
 
 
 class InputError(ValueError):
-    """A file, setting or message cannot be used. The text names the cause and, if known, the fix."""
+    """A file, setting or message cannot be used. The text names the cause, and any fix."""
