@@ -14,7 +14,7 @@ from askless.agent.policy.features.shared import SharedFeatures
 from askless.agent.policy.features.vectors import FlatBelief, RankedBelief
 from askless.agent.policy.gp_sarsa import GaussianActor, GpSarsa, GpTuning
 from askless.agent.policy.learner import Learner
-from askless.agent.policy.networks import FlatNetwork, SlotSharedNetwork
+from askless.agent.policy.networks import ActionNetwork, FlatNetwork, SlotSharedNetwork
 from askless.agent.policy.ppo import Ppo, PpoTuning
 from askless.agent.policy.schedule import Schedule
 from askless.agent.policy.softmax import SoftmaxActor
@@ -70,6 +70,13 @@ class Recipe:
     encoder: Callable[[Domain], Encoder]
     actor: Callable[[int, int], Actor]
     learner: Callable[[Any], Learner]
+
+
+def side_network(encoder: Encoder, actions: int, outputs: int) -> ActionNetwork:
+    """Return a small network over the encoder's features, for a model beside the policy."""
+    if isinstance(encoder, SharedFeatures):
+        return SlotSharedNetwork(32, 64, outputs)
+    return FlatNetwork(encoder.size, (64,), actions, outputs)
 
 
 def _softmax(features: int, actions: int, outputs: int) -> SoftmaxActor:

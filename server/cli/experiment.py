@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from askless.agent.errors import InputError
-from askless.server.cli import reward
+from askless.server.cli import exploration, gdpl, intrinsic, reward
 from askless.server.cli.options import AsJson, report
 from askless.server.cli.understanding import understanding
 
 commands = typer.Typer(help="Many runs and one report.", no_args_is_help=True)
 commands.command()(understanding)
-commands.add_typer(reward.commands)
+for group in (reward, gdpl, exploration, intrinsic):
+    commands.add_typer(group.commands)
 
 
 @commands.command()

@@ -10,6 +10,8 @@ from askless.agent.dialogue.dialogue import Dialogue
 
 class Encoder(Protocol):
     size: int
+    portable: int
+    """How many leading features keep their meaning wherever the same weights can be used."""
 
     def encode(self, dialogue: Dialogue) -> NDArray[np.float32]:
         """Describe a dialogue that has just heard its user."""

@@ -27,6 +27,8 @@ SLOT_FEATURES: Final = 28
 class SharedFeatures:
     """`GENERAL_FEATURES` numbers, then `SLOT_FEATURES` for each searchable slot."""
 
+    portable = GENERAL_FEATURES
+
     def __init__(self, domain: Domain) -> None:
         self.size = GENERAL_FEATURES + SLOT_FEATURES * len(domain.searchable)
 

@@ -27,7 +27,9 @@ class FlatBelief:
             self._unsaid[slot] = at + len(values)
             at += len(values) + 1
         self._rest = at
-        self.size = at + len(METHODS) + len(DISCOURSE_ACTS) + len(domain.slots) + 1 + MATCH_FLAGS
+        self.size = self.portable = (
+            at + len(METHODS) + len(DISCOURSE_ACTS) + len(domain.slots) + 1 + MATCH_FLAGS
+        )
         self._blank = np.zeros(self.size, dtype=np.float32)
         self._blank[list(self._unsaid.values())] = 1
 
@@ -59,7 +61,7 @@ class RankedBelief:
     def __init__(self, domain: Domain) -> None:
         paired = len(domain.slots) + 2 + MATCH_FLAGS
         ranks = len(domain.informable) * (1 + _RANKS)
-        self.size = ranks + len(METHODS) - 1 + len(DISCOURSE_ACTS) + 2 * paired
+        self.size = self.portable = ranks + len(METHODS) - 1 + len(DISCOURSE_ACTS) + 2 * paired
 
     def encode(self, dialogue: Dialogue) -> NDArray[np.float32]:
         belief, domain = dialogue.belief, dialogue.domain

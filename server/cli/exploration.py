@@ -1,0 +1,5 @@
+"""The experiments on exploration bonuses."""
+
+import typer
+
+commands = typer.Typer()

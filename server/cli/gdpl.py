@@ -1,0 +1,5 @@
+"""The experiment on adversarial rewards in several domains."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""The experiments on learned intrinsic rewards."""
+
+import typer
+
+commands = typer.Typer()
