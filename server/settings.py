@@ -4,10 +4,11 @@ import tomllib
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from askless.agent.errors import InputError
+from askless.agent.exploration import choices
 
 
 class Settings(BaseSettings):
@@ -20,6 +21,9 @@ class Settings(BaseSettings):
     env: int | None = Field(
         None, ge=1, le=6, description="Use the benchmark's rules and this environment, 1 to 6."
     )
+    gym: str | None = Field(
+        None, description="A Gymnasium environment with discrete actions, in place of dialogue."
+    )
     seed: int = Field(0, ge=0, lt=2**32, description="Seeds everything random.")
     rater_error: float = Field(
         0.0, ge=0, le=0.5, description="The share of simulated ratings that are wrong."
@@ -27,7 +31,7 @@ class Settings(BaseSettings):
     policy: Literal["shared-dqn", "dqn", "ppo", "acer", "reinforce", "gp-sarsa", "handcrafted"] = (
         Field("shared-dqn", description="What chooses the agent's actions.")
     )
-    exploration: Literal["tume", "none"] = Field("tume", description="The intrinsic reward.")
+    exploration: str = Field("tume", description=choices.DESCRIPTION)
     reward: Literal["active-gp", "true", "ask-all", "agreed", "su", "offline-rnn", "none"] = Field(
         "active-gp", description="Where a dialogue's success comes from."
     )
@@ -64,6 +68,11 @@ class Settings(BaseSettings):
     retention_days: float | None = Field(
         None, gt=0, description="Delete dialogues and their labels after this many days."
     )
+
+    @field_validator("exploration")
+    @classmethod
+    def _know_the_exploration(cls, exploration: str) -> str:
+        return choices.checked(exploration)
 
     @model_validator(mode="after")
     def _refuse_what_cannot_work(self) -> Self:

@@ -12,7 +12,7 @@ from askless.agent.dialogue.core import retrace
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.episode import Episode, Label
 from askless.agent.errors import InputError
-from askless.agent.exploration.recipes import BONUSES
+from askless.agent.exploration.choices import fingerprint
 from askless.agent.policy.features.encoder import observe
 from askless.agent.policy.recipes import RECIPES
 from askless.agent.policy.replay import Replay, Span
@@ -21,6 +21,7 @@ from askless.clients.simulated.task import Task
 from askless.reward_model.model import RewardModel, Terms
 from askless.reward_model.reading.corpora import read_episodes
 from askless.reward_model.total import total
+from askless.server.learning.bonuses import make_bonus
 from askless.server.learning.brain import Brain, layout
 from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
 from askless.server.settings import Settings
@@ -47,8 +48,8 @@ class Trainer:
             self.brain = brain or Brain.untrained(settings.policy, task.domain)
             encoder = self.brain.encoder
             self.learner = RECIPES[self.brain.kind].learner(self.brain.actor)
-            make_bonus = BONUSES.get(settings.exploration)
-            self.bonus = make_bonus(encoder, actions) if make_bonus else None
+            self.bonus = make_bonus(settings.exploration, encoder, actions)
+            self._exploration = fingerprint(settings.exploration)
             self.rewards = RewardModel(
                 task.dialogue,
                 reward=settings.reward,
@@ -157,5 +158,6 @@ class Trainer:
         return {"learner": self.learner, "replay": self.replay, "rewards": self.rewards, **bonus}
 
     def _fit(self) -> dict[str, object]:
-        chosen = self.settings.model_dump(include={"env", "exploration", "reward", "shaping"})
+        chosen = self.settings.model_dump(include={"env", "reward", "shaping"})
+        chosen["exploration"] = self._exploration
         return {"policy": self.brain.kind, "catalogue": layout(self.task.domain), **chosen}
