@@ -9,6 +9,7 @@ from typing import Any, Final, NamedTuple
 
 from askless.agent.domain.load import load_domain
 from askless.agent.errors import InputError
+from askless.agent.exploration.choices import fingerprint
 from askless.agent.policy.handcrafted import Handcrafted
 from askless.clients.simulated.task import ENVIRONMENTS, Task
 from askless.server.experiments.charts import Chart, Table
@@ -46,6 +47,7 @@ class Plan(NamedTuple):
                         "settings": settings.model_dump(exclude_unset=True, include=_CHOSEN),
                         "marks": self.marks,
                         "test_dialogues": self.test_dialogues,
+                        "bonus": fingerprint(settings.exploration),
                     }
         return jobs
 
@@ -67,8 +69,13 @@ _CHOSEN: Final = {"domain", "env", "seed", "policy", "exploration", "reward", "s
 _domain = cache(load_domain)
 
 
-def run_one(settings: dict[str, Any], marks: Sequence[int], test_dialogues: int) -> Result:
-    """Train once, testing whenever a mark's number of dialogues has been seen."""
+def run_one(
+    settings: dict[str, Any], marks: Sequence[int], test_dialogues: int, bonus: str
+) -> Result:
+    """Train once, testing whenever a mark's number of dialogues has been seen.
+
+    `bonus` only tells a run apart from one made before the bonus's file was edited.
+    """
     chosen = Settings(**settings)
     task = Task(_domain(chosen.domain), chosen.env, chosen.seed)
     if chosen.policy == "handcrafted":
@@ -95,7 +102,7 @@ class Scores(NamedTuple):
         return {
             method: {
                 str(mark): {
-                    measure: self._mean(method, plan.tasks, at, measure)._asdict()
+                    measure: self.mean(method, plan.tasks, at, measure)._asdict()
                     for measure in ("success", "reward", "turns")
                 }
                 for at, mark in enumerate(plan.marks)
@@ -106,11 +113,11 @@ class Scores(NamedTuple):
     def tables(self) -> list[Table]:
         plan, marks = self.plan, range(len(self.plan.marks))
         overall = [
-            [method, *(self._cell(method, plan.tasks, at) for at in marks), *self._extremes(method)]
+            [method, *(self.cell(method, plan.tasks, at) for at in marks), *self._extremes(method)]
             for method in plan.methods
         ]
         by_task = [
-            [task, *(self._cell(method, [task], -1) for method in plan.methods)]
+            [task, *(self.cell(method, [task], -1) for method in plan.methods)]
             for task in plan.tasks
         ]
         scope = f"{len(plan.seeds)} seeds, {plan.test_dialogues} test dialogues, 95% intervals"
@@ -136,18 +143,18 @@ class Scores(NamedTuple):
     def _curves(self, tasks: Sequence[str], measure: str) -> dict[str, dict[float, Estimate]]:
         marks = list(enumerate(self.plan.marks))
         return {
-            method: {mark: self._mean(method, tasks, at, measure) for at, mark in marks}
+            method: {mark: self.mean(method, tasks, at, measure) for at, mark in marks}
             for method in self.plan.methods
         }
 
-    def _mean(self, method: str, tasks: Sequence[str], at: int, measure: str) -> Estimate:
+    def mean(self, method: str, tasks: Sequence[str], at: int, measure: str) -> Estimate:
         def score(task: str, seed: int) -> float:
             return float(self.results[_name(task, method, seed)]["tests"][at][measure])
 
         return estimate([fmean(score(task, seed) for task in tasks) for seed in self.plan.seeds])
 
-    def _cell(self, method: str, tasks: Sequence[str], at: int) -> str:
-        success, reward = (self._mean(method, tasks, at, name) for name in ("success", "reward"))
+    def cell(self, method: str, tasks: Sequence[str], at: int) -> str:
+        success, reward = (self.mean(method, tasks, at, name) for name in ("success", "reward"))
         return f"{success.show(1, 100)} / {reward.show(2)}"
 
     def _extremes(self, method: str) -> tuple[str, str]:

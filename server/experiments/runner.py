@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
+from urllib.parse import quote
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
@@ -33,7 +34,7 @@ def run_jobs(
     out.mkdir(parents=True, exist_ok=True)
     results: dict[str, Result] = {}
     for name, arguments in jobs.items():
-        if (path := out / f"{name}.json").exists():
+        if (path := _file(out, name)).exists():
             kept = json.loads(path.read_bytes())
             if kept["arguments"] == json.loads(json.dumps(arguments)):
                 results[name] = kept["result"]
@@ -41,10 +42,14 @@ def run_jobs(
     with _back_end(ray), progress("Runs", len(jobs), len(results)) as advance:
         for name, result in _results(waiting, workers, streams=ray is None):
             kept_text = json.dumps({"arguments": jobs[name], "result": result})
-            write_atomically(out / f"{name}.json", kept_text.encode())
+            write_atomically(_file(out, name), kept_text.encode())
             results[name] = json.loads(kept_text)["result"]
             advance(1)
     return {name: results[name] for name in jobs}
+
+
+def _file(out: Path, name: str) -> Path:
+    return out / f"{quote(name, safe=' +')}.json"
 
 
 def _results(calls: list[Any], workers: int, *, streams: bool) -> Iterator[tuple[str, Result]]:
