@@ -28,9 +28,9 @@ class Settings(BaseSettings):
     rater_error: float = Field(
         0.0, ge=0, le=0.5, description="The share of simulated ratings that are wrong."
     )
-    policy: Literal["shared-dqn", "dqn", "ppo", "acer", "reinforce", "gp-sarsa", "handcrafted"] = (
-        Field("shared-dqn", description="What chooses the agent's actions.")
-    )
+    policy: Literal[
+        "shared-dqn", "dqn", "ppo", "acer", "reinforce", "actor", "gp-sarsa", "handcrafted"
+    ] = Field("shared-dqn", description="What chooses the agent's actions.")
     exploration: str = Field("tume", description=choices.DESCRIPTION)
     reward: Literal["active-gp", "true", "ask-all", "agreed", "su", "offline-rnn", "none"] = Field(
         "active-gp", description="Where a dialogue's success comes from."

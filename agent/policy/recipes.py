@@ -15,6 +15,7 @@ from askless.agent.policy.features.vectors import FlatBelief, RankedBelief
 from askless.agent.policy.gp_sarsa import GaussianActor, GpSarsa, GpTuning
 from askless.agent.policy.learner import Learner
 from askless.agent.policy.networks import ActionNetwork, FlatNetwork, SlotSharedNetwork
+from askless.agent.policy.policy_gradient import GradientTuning, PolicyGradient
 from askless.agent.policy.ppo import Ppo, PpoTuning
 from askless.agent.policy.schedule import Schedule
 from askless.agent.policy.softmax import SoftmaxActor
@@ -60,6 +61,7 @@ ACER: Final = AcerTuning(
     entropy=0.02,
     waiver=_WAIVER,
 )
+ACTOR: Final = GradientTuning(learning_rate=2e-3, discount=0.95, waiver=_WAIVER)
 GP_SARSA: Final = GpTuning(noise=5.0, boldness=2.0, discount=0.95)
 
 
@@ -96,6 +98,9 @@ RECIPES: Final = {
     ),
     "ppo": Recipe(FlatBelief, partial(_softmax, outputs=1), partial(Ppo, tuning=PPO)),
     "reinforce": Recipe(FlatBelief, partial(_softmax, outputs=1), partial(Ppo, tuning=REINFORCE)),
+    "actor": Recipe(
+        FlatBelief, partial(_softmax, outputs=1), partial(PolicyGradient, tuning=ACTOR)
+    ),
     "acer": Recipe(FlatBelief, partial(_softmax, outputs=2), partial(Acer, tuning=ACER)),
     "gp-sarsa": Recipe(
         RankedBelief,
