@@ -29,6 +29,7 @@ from askless.agent.language.measures import in_order
 from askless.agent.language.number_phrasing import NumberPhrasing
 from askless.agent.language.phrasing import BRANDS, Phrasing
 
+_REMEMBERED: Final = 2048
 _PLURAL_VERBS: Final = {"is": "are", "isn't": "aren't", "doesn't": "don't", "has": "have"}
 _VAGUE_NOUNS: Final = frozenset(
     listed("property, home, place, venue, vehicle, pet, animal, attraction, plant, letting, dish")
@@ -54,6 +55,8 @@ class Describer:
         self.domain = domain
         self.slots = {name: _phrasing(domain, name) for name in domain.slots}
         self._values = lru_cache(maxsize=256)(self._count_values)
+        self._items = lru_cache(maxsize=_REMEMBERED)(self._describe)
+        self._answerable = lru_cache(maxsize=_REMEMBERED)(self._filled_slots)
         self._noun = spaced(domain.noun)
         head, to, purpose = self._noun.partition(" to ")
         self._plural = (
@@ -62,6 +65,9 @@ class Describer:
 
     def items(self, wishes: Iterable[tuple[str, Wish]], count: int | None = 1) -> str:
         """Name one item with its article, a number of them, or with None the bare plural."""
+        return self._items(tuple(wishes), count)
+
+    def _describe(self, wishes: Iterable[tuple[str, Wish]], count: int | None) -> str:
         chosen = [
             (self.slots[slot], wish)
             for slot, wish in wishes
@@ -133,11 +139,14 @@ class Describer:
 
     def answerable(self, row: int, told: Collection[str | None] = ()) -> list[str]:
         """Return the labels of the facts that could be asked for, those never searched first."""
+        return [self.slots[slot].label for slot in self._answerable(row) if slot not in told]
+
+    def _filled_slots(self, row: int) -> list[str]:
         domain = self.domain
         return [
-            self.slots[slot].label
+            slot
             for slot in sorted(domain.slots, key=lambda slot: slot in domain.searchable)
-            if slot not in (NAME, *told) and not self.slots[slot].flag and domain.cell(row, slot)
+            if slot != NAME and not self.slots[slot].flag and domain.cell(row, slot)
         ]
 
     def values(self, slot: str, rows: Matches) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Final
 
@@ -18,6 +19,8 @@ _FILLER: Final = Entry(filler=True)
 _POLITE: Final = ("please", "thank", "one", "now", "later", "soon", "then", "for", "bye")
 _QUESTION_WORDS: Final = ("ask", "where", "when", "how", "cost")
 _LONGEST_TEXT: Final = 1000
+_STOCK_PHRASE: Final = 40
+"""Turns this short recur, as "no preference" and the quick replies do, so their marks are kept."""
 _FAMILIAR: Final = 60_000
 _DISTINCTIVE: Final = 3000
 """A word used less often than this can stand for the one name that holds it."""
@@ -38,6 +41,10 @@ class Mark:
     amount: float | None = None
     names: Sequence[str] = ()
     used: bool = False
+
+    def copy(self) -> "Mark":
+        place = self.start, self.end, self.clause, self.sentence
+        return Mark(self.entry, self.text, *place, self.chance, self.cue, self.amount, self.names)
 
     def unknown(self) -> bool:
         return self.entry is _UNKNOWN and self.amount is None and not self.names
@@ -61,9 +68,18 @@ class Marker:
     def learn_words(self) -> None:
         """Take in the words that the lexicon has gained."""
         self._speller = Speller(self._lexicon.words, self._names.words)
+        self._stock = lru_cache(maxsize=1024)(self._mark)
 
     def mark(self, text: str, shown: Collection[str] = ()) -> Marked:
         """Mark the longest phrase at each word. A word of a `shown` name can stand for it."""
+        if len(text) <= _STOCK_PHRASE:
+            kept = self._stock(text)
+            if not shown or self._names.words.isdisjoint(kept.words):
+                marks = [mark.copy() for mark in kept.marks]
+                return Marked(marks, kept.tokens, kept.words, kept.questions)
+        return self._mark(text, shown)
+
+    def _mark(self, text: str, shown: Collection[str] = ()) -> Marked:
         tokens: list[str] = []
         places: list[tuple[int, int]] = []
         questions = set()

@@ -1,5 +1,6 @@
 """Acts to English. Every fact in a reply comes from the catalogue."""
 
+from functools import lru_cache
 from itertools import groupby
 from typing import Final
 
@@ -39,6 +40,7 @@ class Speech:
         self._describer = Describer(domain)
         self._offers = Offers(self._describer)
         self._wishes = wish_reader(domain)
+        self._card = lru_cache(maxsize=1024)(self._describe_row)
 
     def say(self, acts: Acts, dialogue: Dialogue) -> str:
         preface = ""
@@ -63,8 +65,9 @@ class Speech:
     def card(self, dialogue: Dialogue) -> Card | None:
         """Return the facts of the item that the agent's last turn was about."""
         row = row_in_focus(dialogue) if dialogue.just_offered else None
-        if row is None:
-            return None
+        return None if row is None else self._card(row)
+
+    def _describe_row(self, row: int) -> Card:
         facts = [
             (
                 capitalised(words.label),
