@@ -2,6 +2,7 @@
 
 from askless.agent.domain.catalogue import Reading
 from askless.agent.errors import InputError
+from askless.agent.exploration.choices import is_file
 from askless.server.learning.run_folder import POLICY_FILE, SETTINGS_FILE
 from askless.server.live.web.guard import is_loopback
 from askless.server.logs import log
@@ -18,12 +19,21 @@ def settle(settings: Settings) -> Settings:
     if settings.policy == "handcrafted" and (settings.run or settings.no_warm_up):
         flag = "--run" if settings.run else "--no-warm-up"
         raise InputError(f"--policy handcrafted cannot be combined with {flag}")
+    if settings.gym:
+        raise InputError("--gym is for training: a Gymnasium task cannot be served")
     if settings.run is None:
         return settings
     if not (settings.run / POLICY_FILE).is_file():
         raise InputError(f"--run {settings.run} has no {POLICY_FILE}; `askless train` writes one")
     trained = load_settings(settings.run / SETTINGS_FILE)
+    if trained.gym:
+        raise InputError(f"--run {settings.run} is a Gymnasium run, which cannot be served")
     open_names = {"domain", "policy", "exploration"} - settings.model_fields_set
+    if "exploration" in open_names and is_file(trained.exploration):
+        raise InputError(
+            f"--run {settings.run} was trained with the code in {trained.exploration}. Give "
+            "--exploration yourself, with that file or a built-in name."
+        )
     return settings.model_copy(update=trained.model_dump(include=open_names))
 
 
