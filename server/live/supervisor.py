@@ -50,7 +50,7 @@ async def _run_learner(service: Service) -> None:
                 size = int.from_bytes(await child.stdout.readexactly(4))
                 message = await child.stdout.readexactly(size)
                 publication = msgspec.msgpack.decode(message, type=Publication)
-                await service.storage.write(publish, service.scope, publication)
+                await service.storage.write_small(publish, service.scope, publication)
                 await service.board.refresh()
     finally:
         with suppress(ProcessLookupError):

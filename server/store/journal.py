@@ -1,11 +1,13 @@
 """Writes what happens in dialogues, and tells the learner of it through the event log."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, Final, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import Connection, Executable, bindparam, select
+from sqlalchemy import Connection, Insert, Update, bindparam, select
+from sqlalchemy.engine.default import DefaultDialect
 
 from askless.agent.dialogue.episode import Turn
 from askless.server.store import schema
@@ -21,7 +23,7 @@ _POSITIONS: Final = select(_dialogues.c.id, _dialogues.c.turns, _dialogues.c.end
 _ADVANCE: Final = _dialogues.update().where(_dialogues.c.id == bindparam("which"))
 _OPEN: Final = _dialogues.insert()
 _ADD_TURN: Final = schema.turns.insert()
-_ADD_EVENT: Final = schema.events.insert()
+_ADD_EVENT: Final = schema.events.insert().inline()
 
 
 class Change(Struct, frozen=True):
@@ -80,10 +82,17 @@ def announce(connection: Connection, events: Iterable[tuple[Header, EventKind]])
 
 
 def _execute_many(
-    connection: Connection, statement: Executable, rows: list[dict[str, Any]]
+    connection: Connection, statement: Insert | Update, rows: list[dict[str, Any]]
 ) -> None:
+    """Hand the rows straight to the driver. SQLAlchemy's own work on each would double the cost."""
     if rows:
-        connection.execute(statement, rows)
+        connection.exec_driver_sql(_sql(connection.dialect.name, statement, tuple(rows[0])), rows)
+
+
+@cache
+def _sql(dialect: str, statement: Insert | Update, keys: tuple[str, ...]) -> str:
+    named = DefaultDialect(paramstyle="named" if dialect == "sqlite" else "pyformat")
+    return str(statement.compile(dialect=named, column_keys=keys))
 
 
 def _progress_row(header: Header) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from askless.agent.dialogue.episode import Ending
 from askless.agent.language.speech import Speech
 from askless.agent.policy.actor import Explore
 from askless.agent.policy.handcrafted import Handcrafted
+from askless.server.learning.live.sparing import Sparing
 from askless.server.live.board import Board
 from askless.server.live.metrics import Metrics
 from askless.server.live.storage import Storage
@@ -24,7 +25,6 @@ from askless.server.live.talk.chat import Chat
 from askless.server.settings import Settings
 from askless.server.store.journal import Change, commit_changes
 
-_SMALL_BATCH: Final = 8
 _LARGEST_BATCH: Final = 256
 _GATHER_SECONDS: Final = 0.005
 
@@ -57,7 +57,7 @@ class Desk:
         self._worker: asyncio.Task[None] | None = None
 
     async def answer(self, chat: Chat, heard: Heard, text: str | None, *, alone: bool) -> None:
-        """Add a turn. A retry goes `alone`, in case it was what spoiled its batch."""
+        """Add a turn, read from `text` if any. A retry goes `alone`, as it may spoil a batch."""
         await self._submit(_Job(chat, heard, text, alone=alone))
 
     async def close(self, chat: Chat, ending: Ending, *, alone: bool = False) -> None:
@@ -80,9 +80,10 @@ class Desk:
             del self._waiting[:_LARGEST_BATCH]
             with self._metrics.batch_seconds.time():
                 await self._commit(self._prepare(batch))
-            # A batch costs about as much as five turns, so a busy server lets a few gather.
-            if len(batch) > 1 and len(self._waiting) < _SMALL_BATCH:
-                await asyncio.sleep(_GATHER_SECONDS)
+            # Replies go out first. A batch costs as much as five turns, so a busy server also lets
+            # the next one gather.
+            busy = len(batch) > 1 and len(self._waiting) < _LARGEST_BATCH
+            await asyncio.sleep(_GATHER_SECONDS if busy else 0)
         self._worker = None
 
     def _prepare(self, batch: Sequence[_Job]) -> list[_Job]:
@@ -104,6 +105,9 @@ class Desk:
     def _advance(self, group: Sequence[_Job]) -> None:
         now = time.time()
         pairs = [(job, job.chat, job.chat.header) for job in group if job.chat]
+        for job, chat, _ in pairs:
+            if job.text is not None:
+                job.heard = self._board.understanding.hear(job.text, chat.dialogue)
         if spoken := [(job.heard, chat) for job, chat, _ in pairs if job.heard is not None]:
             first = spoken[0][1]
             dialogues, heard = [chat.dialogue for _, chat in spoken], [each for each, _ in spoken]
@@ -125,7 +129,7 @@ class Desk:
         if chat.brain is None:
             return Handcrafted()
         steady = self._board.frozen or chat.header.study
-        return chat.brain.policy("never" if steady else self._explore)
+        return Sparing(chat.brain.policy("never" if steady else self._explore))
 
     def _conclude(self, chats: Sequence[Chat]) -> None:
         """Decide whose users are asked for a rating. In a study everyone is."""
@@ -144,7 +148,7 @@ class Desk:
     async def _commit(self, jobs: Sequence[_Job]) -> None:
         changes = [job.change for job in jobs if job.change]
         try:
-            written = await self._storage.write(commit_changes, changes)
+            written = await self._storage.write_small(commit_changes, changes)
         except Exception as error:  # noqa: BLE001
             for job in jobs:
                 _finish(job, error)

@@ -104,8 +104,6 @@ class Session:
         elif chat.header.ending:
             raise ProtocolError("dialogue_ended", "The dialogue has ended. Send `start`.")
         elif frame.turn == len(turns) + 1:
-            if text is not None:
-                heard = service.board.understanding.hear(text, chat.dialogue)
             await service.desk.answer(chat, heard, text, alone=retry)
         elif retry:
             raise ProtocolError("bad_turn", f"The next turn is {len(turns) + 1}, not {frame.turn}.")

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from contextlib import suppress
+from math import inf
 from typing import Final
 
 import msgspec
@@ -20,10 +21,12 @@ from askless.clients.protocol import (
 from askless.server.live.service import Service
 from askless.server.live.talk.session import Session
 from askless.server.live.web.guard import is_loopback
+from askless.server.live.web.patience import Deadline, patience
 from askless.server.logs import log
 from askless.server.store.database import StoreError
 
 SLOW_READER_SECONDS: Final = 10
+_FAREWELL_SECONDS: Final = 1
 _LONGEST_MESSAGE: Final = 500
 _DECODER: Final = msgspec.json.Decoder(ClientFrame)
 _ENCODER: Final = msgspec.json.Encoder()
@@ -57,16 +60,23 @@ class Sockets:
                 del self._by_address[address]
 
     async def _converse(self, socket: WebSocket) -> None:
-        settings, session = self._service.settings, Session(self._service)
-        earliest = 0.0
-        while True:
-            try:
-                async with asyncio.timeout(settings.idle_timeout):
-                    message = await socket.receive()
-            except TimeoutError:
-                await _send(socket, await self._answer(session, None))
+        session, idle = Session(self._service), self._service.settings.idle_timeout
+        try:
+            async with patience(min(idle, SLOW_READER_SECONDS)) as deadline:
+                await self._take_frames(socket, session, deadline)
+        except TimeoutError:
+            # A client that has not read its last reply fails to read this one too, and is dropped.
+            last = await self._answer(session, None)
+            async with asyncio.timeout(_FAREWELL_SECONDS):
+                await _send(socket, last)
                 await socket.close(1000, "idle")
-                return
+
+    async def _take_frames(self, socket: WebSocket, session: Session, deadline: Deadline) -> None:
+        settings, earliest = self._service.settings, 0.0
+        while True:
+            deadline.due = time.monotonic() + settings.idle_timeout
+            message = await socket.receive()
+            deadline.due = inf
             if message["type"] == "websocket.disconnect" or self.draining:
                 return
             # A second's worth of frames may come at once; beyond that they wait their turn.
@@ -76,15 +86,19 @@ class Sockets:
                 await asyncio.sleep(earliest - now)
             text = message.get("text")
             data = (message.get("bytes") or b"") if text is None else text.encode()
-            if len(data) > MAX_FRAME_BYTES:
+            oversize = len(data) > MAX_FRAME_BYTES
+            if oversize:
                 limit = f"A frame may have at most {MAX_FRAME_BYTES} bytes."
-                await _send(socket, self._error("frame_too_large", limit))
+                answer = self._error("frame_too_large", limit)
+            elif text is None:
+                answer = self._error("bad_frame", "Frames are JSON text, not binary.")
+            else:
+                answer = await self._answer(session, data)
+            deadline.due = time.monotonic() + SLOW_READER_SECONDS
+            await _send(socket, answer)
+            if oversize:
                 await socket.close(1009)
                 return
-            if text is None:
-                await _send(socket, self._error("bad_frame", "Frames are JSON text, not binary."))
-            else:
-                await _send(socket, await self._answer(session, data))
 
     async def _answer(self, session: Session, data: bytes | None) -> list[ServerFrame]:
         try:
@@ -114,6 +128,5 @@ def _decode(data: bytes) -> ClientFrame:
 
 
 async def _send(socket: WebSocket, frames: list[ServerFrame]) -> None:
-    async with asyncio.timeout(SLOW_READER_SECONDS):
-        for frame in frames:
-            await socket.send_text(_ENCODER.encode(frame).decode())
+    for frame in frames:
+        await socket.send_text(_ENCODER.encode(frame).decode())
