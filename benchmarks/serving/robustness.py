@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from askless.server.store.database import Database
 from tests.rig.bad_frames import send_bad_frames
 from tests.rig.crashes import discrepancies, talk_through_kills
+from tests.rig.forked import ForkedProgram, ForkedServer
 from tests.rig.postgres import Postgres
-from tests.rig.server import Program, Server
+from tests.rig.server import Server
 
 
 def frames(folder, count=100_000):
@@ -22,7 +23,7 @@ def frames(folder, count=100_000):
 
 
 def sqlite(folder, count=100):
-    with Server(folder / "data", "--no-warm-up") as server:
+    with ForkedServer(folder / "data", "--no-warm-up") as server:
         report(talk_through_kills([server], None, count, seed=1), Database(server.folder))
 
 
@@ -30,13 +31,15 @@ def postgresql(folder, count=100):
     with Postgres() as postgres:
         flags = ("--database", url := postgres.new_database(), "--no-warm-up")
         with (
-            Server(folder / "a", *flags) as first,
-            Server(folder / "b", *flags) as second,
-            Program(folder / "learner", "learn", *flags) as learner,
+            ForkedServer(folder / "a", *flags) as first,
+            ForkedServer(folder / "b", *flags) as second,
+            ForkedProgram(folder / "learner", "learn", *flags) as learner,
         ):
             report(
                 talk_through_kills([first, second], learner, count, seed=1), Database(folder, url)
             )
+            faults = sum(each.log().count("Traceback") for each in (first, second, learner))
+            print(f"Faults logged: {faults}. Live at the end: {first.status()['policy']}.")
 
 
 def report(talkers, database):

@@ -60,6 +60,11 @@ class Talker:
             return None
 
 
+def wait_for_learning(server):
+    before = server.api("GET", "overview")["points"]
+    eventually(lambda: time.sleep(0.5) or server.api("GET", "overview")["points"] != before, 300)
+
+
 def talk_through_kills(servers, learner, kills, seed, users=8):
     """Kill a server or the learner so many times. `learner` is None if the server has its own."""
     rng, stop = Random(seed), Event()
@@ -68,6 +73,9 @@ def talk_through_kills(servers, learner, kills, seed, users=8):
         jobs = [pool.submit(talker.talk) for talker in talkers]
         try:
             for number in range(kills):
+                if number % 10 == 9:
+                    # Otherwise the learner might always die before it has written anything.
+                    wait_for_learning(servers[0])
                 time.sleep(rng.uniform(0.2, 1.0))
                 victim = rng.choice(servers) if number % 2 == 0 else learner or servers[0].learner()
                 if isinstance(victim, int):
@@ -75,6 +83,7 @@ def talk_through_kills(servers, learner, kills, seed, users=8):
                         os.kill(victim, signal.SIGKILL)
                 else:
                     victim = victim or servers[0]
+                    assert victim.process.poll() is None, victim.log()
                     victim.kill()
                     victim.start()
                     assert not isinstance(victim, Server) or victim.status()
