@@ -7,7 +7,7 @@ import typer
 
 from askless.agent.errors import InputError
 from askless.server.cli import exploration, gdpl, intrinsic, reward
-from askless.server.cli.options import AsJson, report
+from askless.server.cli.options import AsJson, listed, report
 from askless.server.cli.understanding import understanding
 
 commands = typer.Typer(help="Many runs and one report.", no_args_is_help=True)
@@ -41,14 +41,14 @@ def benchmark(
     from askless.server.experiments.charts import write_report
     from askless.server.experiments.runner import run_jobs
 
-    if not all(mark.isdecimal() for mark in _listed(dialogues)):
+    if not all(mark.isdecimal() for mark in listed(dialogues)):
         raise InputError(f"--dialogues takes whole numbers, such as 100,400, not {dialogues!r}")
     plan = Plan(
         data,
-        TASKS if tasks == "all" else _listed(tasks),
-        _listed(policies),
+        TASKS if tasks == "all" else listed(tasks),
+        listed(policies),
         range(seed, seed + seeds),
-        sorted(map(int, _listed(dialogues))),
+        sorted(map(int, listed(dialogues))),
         test_dialogues,
     )
     scores = Scores(plan, run_jobs(run_one, plan.jobs(), out, workers=workers or -1, ray=ray))
@@ -56,7 +56,3 @@ def benchmark(
     write_report(page, "Dialogue benchmark", [*reversed(tables), *scores.charts()])
     text = "\n\n".join([*(table.markdown() for table in tables), f"Learning curves: {page}"])
     report({"methods": scores.summary(), "report": str(page)}, as_json, text)
-
-
-def _listed(text: str) -> list[str]:
-    return list(dict.fromkeys(part.strip() for part in text.split(",")))

@@ -38,6 +38,11 @@ def report(result: Mapping[str, object], as_json: bool, text: str) -> None:
     typer.echo(json.dumps(result) if as_json else text)
 
 
+def listed(text: str) -> list[str]:
+    """Split a flag's value at its commas, dropping repeats."""
+    return list(dict.fromkeys(part.strip() for part in text.split(",")))
+
+
 def _setting_flag(name: str) -> inspect.Parameter:
     field = Settings.model_fields[name]
     shown = str(field.default) if field.default else False

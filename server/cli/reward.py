@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 import typer
 
-from askless.server.cli.options import AsJson, report
+from askless.server.cli.options import AsJson, listed, report
 
 commands = typer.Typer()
 
@@ -72,7 +72,7 @@ def robustness(
     from askless.server.experiments.robustness import CASES, Robustness
     from askless.server.experiments.runner import run_jobs
 
-    named = list(CASES) if cases == "all" else [case.strip() for case in cases.split(",")]
+    named = list(CASES) if cases == "all" else [case.strip() for case in listed(cases)]
     chosen = range(seed, seed + seeds)
     source = _domain(data, domain)
     plan = Robustness(source, named, chosen, baseline_seeds, dialogues, test_dialogues)

@@ -46,6 +46,7 @@ class Chart(NamedTuple):
     y_title: str
     lines: Mapping[str, Mapping[float, Estimate]]
     log_x: bool = False
+    dots: bool = False
 
     def html(self) -> str:
         figure = graph_objects.Figure()
@@ -53,6 +54,7 @@ class Chart(NamedTuple):
             margins = [point.margin for point in points.values()]
             figure.add_scatter(
                 name=escape(name),
+                mode="markers" if self.dots else None,
                 x=list(points),
                 y=[point.mean for point in points.values()],
                 error_y={"array": margins, "thickness": 1} if any(margins) else None,
