@@ -11,16 +11,20 @@ from torch import Tensor
 from askless.agent.tensors import Tensors
 from askless.reward_model.packing import pack, stack, unpack
 from askless.reward_model.reading.reader import WIDTH
-from askless.reward_model.reading.turns import COLUMNS, Rows
+from askless.reward_model.reading.turns import Rows
 
 
 class Facts(Struct, frozen=True, array_like=True, gc=False):
-    """`truth` is the simulator's verdict where that may be used; `left` is walking away."""
+    """`truth` is the simulator's verdict where that may be used; `left` is walking away.
+
+    `picks` counts each turn's picks, in a dialogue about several catalogues.
+    """
 
     turns: int
     truth: bool | None
     warm_up: bool
     left: bool
+    picks: tuple[int, ...] = ()
 
 
 class Held:
@@ -43,7 +47,7 @@ class Held:
 
     def export(self) -> Tensors:
         lengths = {dialogue: len(rows) for dialogue, rows in self.rows.items()}
-        rows = np.concatenate([np.zeros((0, len(COLUMNS)), np.float32), *self.rows.values()])
+        rows = np.concatenate(list(self.rows.values()) or [np.zeros((0, 1), np.float32)])
         return {
             "facts": pack((self.facts, lengths, list(self.points))),
             "rows": torch.from_numpy(rows),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Final
 
 import numpy as np
@@ -12,8 +13,9 @@ from askless.agent.dialogue.acts import Acts
 from askless.agent.dialogue.benchmark import BenchmarkDialogue
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.episode import Episode, Label
+from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.tensors import Saveable, Tensors, nest, unnest
-from askless.reward_model.adversarial import BOUND, Adversary
+from askless.reward_model.adversarial import BOUND, Guide, PickAdversary, TurnAdversary
 from askless.reward_model.health import WINDOW, Health, health
 from askless.reward_model.held import Facts, Held
 from askless.reward_model.judge import Judge
@@ -36,6 +38,9 @@ _CANDIDATES: Final = 2000
 """The adversary sets this many of the latest dialogues against demonstrations among that many."""
 _BATCH: Final = 16
 _DIALOGUES_PER_STEP: Final = 5
+_HEAD_START: Final = 300
+"""The adversary's extra steps when it first has a corpus's picks and some of the policy's."""
+SHAPING_WEIGHT: Final = 0.2
 
 
 def new_estimator(reward: str, prior: bool) -> Estimator:
@@ -52,6 +57,9 @@ class RewardModel:
     `prior` is whether our estimator starts from what simulation taught. A `corpus` of human
     dialogues retrains the embedding and gives the adversary its first demonstrations. Labels,
     exclusions and deletions take effect at the next `fit`.
+
+    With several catalogues a step is a pick and not a turn. The adversary then reads the rows of
+    picks: those given to `add`, and as demonstrations those that are `shown`.
     """
 
     def __init__(
@@ -62,40 +70,59 @@ class RewardModel:
         shaping: str,
         prior: bool,
         corpus: Sequence[Episode] = (),
+        shown: Sequence[Rows] = (),
     ) -> None:
         self._reward = reward
         self._told_truth = reward in ("true", "agreed")
         self._estimator = new_estimator(reward, prior)
-        self._adversary = Adversary() if shaping == "adversarial" else None
+        self._estimates = not self._told_truth and reward != "none"
         self._held = Held()
         self._unseen = 0
         dialogue = new_dialogue(())
+        self._by_picks = isinstance(dialogue, MultiDialogue)
+        self.guide: Guide | None = None
+        """What gives the shaping. It may be replaced before anything is added."""
+        if shaping == "adversarial":
+            weight = 1.0 if reward == "none" else SHAPING_WEIGHT
+            self.guide = PickAdversary(weight) if self._by_picks else TurnAdversary()
+        self.stakes = (SUCCESS, 0)
+        """What success and failure pay."""
         # The benchmark's score is fixed by its paper, and its users never walk away.
         benchmark = isinstance(dialogue, BenchmarkDialogue)
         self._leaving = 0.0 if benchmark else (1 + 2 * BOUND) * dialogue.turn_limit
-        self._corpus = [turn_rows(episode) for episode in corpus]
-        if corpus:
-            self._reader.learn_embedding(self._corpus, _CORPUS_STEPS)
+        read = [turn_rows(e) for e in corpus] if self._estimates or not self._by_picks else []
+        self._corpus = list(shown) if self._by_picks else read
+        if read and self._estimates:
+            self._reader.learn_embedding(read, _CORPUS_STEPS)
 
     @cached_property
     def _reader(self) -> Reader:
         return Reader.pretrained()
 
-    def add(self, episode: Episode, *, truth: bool | None = None, warm_up: bool = False) -> None:
+    def add(
+        self,
+        episode: Episode,
+        *,
+        truth: bool | None = None,
+        warm_up: bool = False,
+        picks: Rows | None = None,
+    ) -> None:
         """Hold an episode. `truth` is used only by `true` and `agreed`, or in warm-up."""
         if not episode.turns:
             return
         held, name = self._held, episode.id
         known = bool(truth) if warm_up or self._told_truth else None
-        held.facts[name] = Facts(len(episode.turns), known, warm_up, walked_away(episode.ending))
+        counts = tuple(len(turn.picks) for turn in episode.turns) if self._by_picks else ()
+        held.facts[name] = Facts(
+            len(episode.turns), known, warm_up, walked_away(episode.ending), counts
+        )
         self._estimator.progress.dialogues += not warm_up
         self._unseen += 1
-        if self._adversary or not self._told_truth:
-            rows = turn_rows(episode)
-            if self._adversary:
-                held.rows[name] = rows
-            if not self._told_truth:
-                held.points[name] = self._reader.points([rows], [episode.ending])[0]
+        if self.guide:
+            held.rows[name] = turn_rows(episode) if picks is None else picks
+        if self._estimates:
+            rows = held.rows[name] if self.guide and picks is None else turn_rows(episode)
+            held.points[name] = self._reader.points([rows], [episode.ending])[0]
 
     def forget(self, dialogue: str) -> None:
         """Drop an episode that has left the replay. What its label taught is kept."""
@@ -103,7 +130,7 @@ class RewardModel:
 
     def question(self, episode: Episode, draw: float) -> Reason | None:
         """Return why the episode's user should be asked, or None. `draw` is uniform on [0, 1)."""
-        if self._reward == "true" or not episode.turns:
+        if self._reward in ("true", "none") or not episode.turns:
             return None
         return self._estimator.opinion.questions(self._point(episode)[None], [draw])[0]
 
@@ -127,30 +154,42 @@ class RewardModel:
         """Learn from what was added since last time, and say whether past scores changed."""
         changed = self._estimator.fit()
         unseen, self._unseen = self._unseen, 0
-        if self._adversary and unseen and (shown := self._demonstrations()):
+        if self.guide and unseen and (shown := self._demonstrations()):
             own = [self._held.rows[dialogue] for dialogue in self._held.latest(_OWN)]
-            for _ in range(1 + min(unseen, _OWN) // _DIALOGUES_PER_STEP if own else 0):
-                self._adversary.learn(_some(shown), _some(own))
+            steps = 1 + min(unseen, _OWN) // _DIALOGUES_PER_STEP
+            if self._by_picks and self._corpus and not self.guide.optimiser.state:
+                steps += _HEAD_START
+            for _ in range(steps if own else 0):
+                self.guide.learn(_some(shown), _some(own))
             return True
         return changed
 
     def terms(self, dialogues: Sequence[str]) -> Terms:
-        """Return each named extrinsic term for the dialogues' turns, laid end to end."""
+        """Return each named extrinsic term for the dialogues' steps, laid end to end."""
         facts = [self._held.facts[dialogue] for dialogue in dialogues]
-        ends = np.cumsum([each.turns for each in facts]) - 1
-        turn = np.full(ends[-1] + 1, -1, dtype=np.float32)
-        terms = {"turn": turn}
+        ends = np.cumsum([sum(each.picks) or each.turns for each in facts]) - 1
+        turn = np.zeros(ends[-1] + 1, dtype=np.float32)
+        turn[np.cumsum(self.picks_by_turn(dialogues)) - 1] = -1
+        # The shaping of picks is never positive, so alone it needs no cost to end a dialogue.
+        terms = {} if self._by_picks and self._reward == "none" else {"turn": turn}
         if self._reward != "none":
             successes = self.successes(dialogues)
             terms["success"] = np.zeros_like(turn)
-            terms["success"][ends] = SUCCESS * successes
+            terms["success"][ends] = self.stakes[0] * successes + self.stakes[1] * (1 - successes)
             if self._leaving:
                 # Walking away unhelped costs more than any number of turns that it could save.
                 terms["leaving"] = np.zeros_like(turn)
                 terms["leaving"][ends] = self._leaving * (successes - 1) * [f.left for f in facts]
-        if self._adversary:
-            terms["shaping"] = self._adversary.shaping([self._held.rows[d] for d in dialogues])
+        if self.guide:
+            terms["shaping"] = self.guide.shaping([self._held.rows[d] for d in dialogues])
         return terms
+
+    def picks_by_turn(self, dialogues: Sequence[str]) -> NDArray[np.intp]:
+        """Return how many steps each turn of the dialogues has."""
+        facts = [self._held.facts[dialogue] for dialogue in dialogues]
+        if not self._by_picks:
+            return np.ones(sum(each.turns for each in facts), dtype=np.intp)
+        return np.fromiter(chain.from_iterable(each.picks for each in facts), np.intp)
 
     def successes(self, dialogues: Sequence[str]) -> NDArray[np.float64]:
         """Return the success, from 0 to 1, with which each held dialogue is rewarded."""
@@ -187,7 +226,7 @@ class RewardModel:
             self._reader = Reader.restored(parts["reader"])
 
     def _parts(self) -> dict[str, Saveable]:
-        adversary: dict[str, Saveable] = {"adversary": self._adversary} if self._adversary else {}
+        adversary: dict[str, Saveable] = {"adversary": self.guide} if self.guide else {}
         return {"held": self._held, "estimator": self._estimator, **adversary}
 
     def _point(self, episode: Episode) -> Rows:

@@ -16,7 +16,8 @@ class Settings(BaseSettings):
 
     domain: str = Field(
         "restaurants",
-        description="A built-in name, a catalogue, a domain file or a PyDial *-rules.json.",
+        description="A built-in name, a catalogue, a domain file, a PyDial *-rules.json or a "
+        "folder of MultiWOZ databases.",
     )
     env: int | None = Field(
         None, ge=1, le=6, description="Use the benchmark's rules and this environment, 1 to 6."
@@ -38,7 +39,8 @@ class Settings(BaseSettings):
     shaping: Literal["adversarial", "none"] = Field("adversarial", description="Per-turn shaping.")
 
     corpus: Path | None = Field(
-        None, description="Human dialogues, in WOZ 2.0's layout or ConvLab's unified format."
+        None,
+        description="Human dialogues: MultiWOZ, WOZ 2.0 or ConvLab's unified format.",
     )
 
     host: str = Field("127.0.0.1", description="The address to listen on.")

@@ -23,11 +23,15 @@ class Act(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, g
 Acts: TypeAlias = tuple[Act, ...]
 
 
-class Hypothesis(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
-    """One reading of a user's turn. The confidences of a turn sum to at most one."""
+class Hypothesis(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """One reading of a user's turn. The confidences of a turn sum to at most one.
+
+    In a dialogue about several catalogues, `typed` says that it was read from a person's text.
+    """
 
     acts: Acts
     confidence: float
+    typed: bool = False
 
 
 Heard: TypeAlias = tuple[Hypothesis, ...]

@@ -29,24 +29,33 @@ class Policy(Protocol):
 def respond(
     dialogues: Sequence[Dialogue], heard: Sequence[Heard], policy: Policy, version: str, rng: Random
 ) -> list[Turn]:
-    """Advance each dialogue by one turn, with one call of the policy named `version`."""
+    """Advance each dialogue by one turn, with one call of the policy named `version` a pick."""
     for dialogue, hypotheses in zip(dialogues, heard, strict=True):
         dialogue.hear(hypotheses)
-    chosen = zip(dialogues, policy.choose(dialogues, rng), strict=True)
-    return [answer(dialogue, choice, version, rng) for dialogue, choice in chosen]
+    waiting = dialogues
+    while waiting:
+        chosen = zip(waiting, policy.choose(waiting, rng), strict=True)
+        waiting = [each for each, choice in chosen if not answer(each, choice, version, rng)]
+    return [dialogue.turns[-1] for dialogue in dialogues]
 
 
-def answer(dialogue: Dialogue, choice: Choice, version: str, rng: Random) -> Turn:
-    """Carry out a choice in a dialogue that has just heard its user."""
+def answer(dialogue: Dialogue, choice: Choice, version: str, rng: Random) -> bool:
+    """Carry out a choice in a dialogue that has heard its user; say whether the turn is over."""
     pick = Pick(choice.action, choice.probability, version, choice.explored)
-    turn = Turn(dialogue.heard, (pick,), choice.acts or dialogue.realise(choice.action, rng))
-    dialogue.record(turn)
-    return turn
+    return dialogue.extend(pick, choice.acts or dialogue.realise(choice.action, rng))
 
 
 def retrace(dialogue: Dialogue, turns: Iterable[Turn]) -> Iterator[Turn]:
-    """Lead a fresh dialogue through stored turns, pausing wherever the policy had to choose."""
+    """Lead a fresh dialogue through stored turns, pausing before the agent answers each."""
     for turn in turns:
         dialogue.hear(turn.heard)
         yield turn
         dialogue.record(turn)
+
+
+def repick(dialogue: Dialogue, turns: Iterable[Turn]) -> Iterator[Pick]:
+    """Lead a fresh dialogue through stored turns, pausing wherever the policy had to choose."""
+    for turn in retrace(dialogue, turns):
+        for pick in turn.picks:
+            yield pick
+            dialogue.note(pick.action)

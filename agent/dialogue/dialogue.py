@@ -1,6 +1,7 @@
 """One dialogue's state, and what a rule set has to supply."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from random import Random
 from typing import ClassVar
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from askless.agent.dialogue.actions import Action, action_set
 from askless.agent.dialogue.acts import NO_NAME, Act, Acts, Heard
 from askless.agent.dialogue.belief import Belief, Evidence
-from askless.agent.dialogue.episode import Ending, Episode, Turn
+from askless.agent.dialogue.episode import Ending, Episode, Pick, Turn
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.matches import Matches
 from askless.agent.domain.slot import NAME
@@ -51,6 +52,23 @@ class Dialogue(ABC):
         self.belief.update(self.evidence)
         self._settle()
 
+    def extend(self, pick: Pick, acts: Acts) -> bool:
+        """Add a pick and its acts to the turn. If that ends the turn, record it and say so."""
+        self.record(Turn(self.heard, (pick,), acts))
+        return True
+
+    def note(self, action: Action) -> bool:
+        """Move on to the turn's next pick, or say that this action was its last."""
+        return True
+
+    def place(self, action: Action) -> int | None:
+        """Return a stored action's place in the mask, or None if the catalogue has lost it."""
+        return self.actions.place(action)
+
+    def held(self) -> Iterator[tuple[str, str, Wish]]:
+        """Yield the domain, slot and wish of all that the user is taken to want."""
+        return ((self.domain.name, slot, wish) for slot, wish in self.accepted.items())
+
     def record(self, turn: Turn) -> None:
         """Note the agent's answer to what was last heard."""
         self.turns.append(turn)
@@ -89,10 +107,10 @@ class Dialogue(ABC):
     def realise(self, action: Action, rng: Random) -> Acts:
         """Fill an action with values. An offer or answer opens with `inform` of the name."""
 
-    @abstractmethod
     def _weigh(self, heard: Heard) -> Evidence:
-        """Turn hypotheses into evidence."""
+        """Turn hypotheses into evidence. A rule set that keeps `hear` supplies this."""
+        raise NotImplementedError
 
-    @abstractmethod
     def _settle(self) -> None:
-        """Bring `belief.method` and `accepted` up to date with `evidence`."""
+        """Bring `belief.method` and `accepted` up to date with `evidence`. Likewise."""
+        raise NotImplementedError

@@ -7,9 +7,8 @@ from askless.agent.domain.wish import Filter, Wish
 
 def believed(dialogue: Dialogue) -> Acts:
     """Return the accepted constraints as `inform` acts. Given as `carried`, they restore them."""
-    domain = dialogue.domain.name
-    accepted = dialogue.accepted.items()
-    return tuple(act for slot, wish in accepted for act in wish_acts("inform", slot, wish, domain))
+    held = dialogue.held()
+    return tuple(act for name, slot, wish in held for act in wish_acts("inform", slot, wish, name))
 
 
 def wish_acts(intent: str, slot: str, wish: Wish, domain: str | None = None) -> Acts:

@@ -1,7 +1,7 @@
 """Builds a domain from a catalogue and from what its domain file says."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from askless.agent.domain.domain import Domain
@@ -19,18 +19,19 @@ from askless.agent.domain.spelling import fold, listed, phrase_of, tidy
 from askless.agent.errors import InputError
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Reading:
     """A domain, and how it was arrived at, for its owner.
 
     `headings` gives each slot's column in the file, and `withheld` the reason for each column that
-    is not in the domain.
+    is not in the domain. A domain of several catalogues has the reading of each under `parts`.
     """
 
     domain: Domain
     headings: Mapping[str, str]
     withheld: Mapping[str, str]
     notes: Sequence[str]
+    parts: Mapping[str, "Reading"] = dataclasses.field(default_factory=dict)
 
 
 def read_catalogue(said: DomainFile) -> Reading:

@@ -45,13 +45,18 @@ class DomainFile(Struct, frozen=True, forbid_unknown_fields=True):
         return any(entry.role != "private" for entry in self.columns.values())
 
 
-def read_domain_file(path: Path) -> DomainFile:
-    """Read the file, and resolve its catalogue's path from the folder that it is in."""
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        filed: dict[str, Any] = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path} is not TOML in UTF-8: {error}") from error
-    where = ""
+
+
+def read_domain_file(path: Path) -> DomainFile:
+    """Read the file, and resolve its catalogue's path from the folder that it is in."""
+    filed, where = read_toml(path), ""
+    if "domains" in filed:
+        raise InputError(f"{path} lists several catalogues, where one is needed")
     try:
         if isinstance(columns := filed.get("columns"), dict):
             for heading, entry in columns.items():

@@ -4,6 +4,7 @@ from typing import Final
 
 from askless.agent.domain.catalogue import Reading
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.multi import MultiDomain, Part
 from askless.agent.domain.spelling import listed
 
 _WIDTH: Final = 100
@@ -12,6 +13,22 @@ _KINDS: Final = {"category": "words", "number": "number", "flag": "yes/no", "tex
 
 def summary_data(reading: Reading) -> dict[str, object]:
     domain = reading.domain
+    if isinstance(domain, MultiDomain):
+        parts = domain.parts.values()
+        return {
+            "rows": sum(part.domain.size for part in parts),
+            "slots": {
+                f"{part.name}.{slot}": part.domain.slots[slot].values
+                for part in parts
+                for slot in part.domain.searchable
+            },
+            "domains": {
+                part.name: summary_data(reading.parts[part.name])
+                | {"booking": part.details if part.bookable else None}
+                for part in parts
+            },
+            "inferred": domain.inferred,
+        }
     return {
         "noun": domain.noun,
         "rows": domain.size,
@@ -34,6 +51,8 @@ def summary_data(reading: Reading) -> dict[str, object]:
 
 def summary_text(reading: Reading) -> str:
     domain = reading.domain
+    if isinstance(domain, MultiDomain):
+        return "\n\n".join(_part_text(p, reading.parts[p.name]) for p in domain.parts.values())
     width = max(map(len, [*reading.headings.values(), *reading.withheld]))
     lines = [f"{domain.size:,} {domain.plural}. Anyone who chats can be told these columns."]
     for role, title in (("name", "Named by"), ("search", "Searched by"), ("answer", "Answers")):
@@ -52,6 +71,12 @@ def summary_text(reading: Reading) -> str:
     if domain.inferred:
         notes.append("This was inferred. `askless domain init` writes it down for you to change.")
     return "\n".join(lines + (["", "Notes", *(f"  {note}" for note in notes)] if notes else []))
+
+
+def _part_text(part: Part, reading: Reading) -> str:
+    details = ", ".join(slot.removeprefix("book ") for slot in part.details) or "nothing"
+    booking = f"\n\nA booking asks for: {details}" if part.bookable else ""
+    return f"[{part.name}] {summary_text(reading)}{booking}"
 
 
 def _contents(domain: Domain, slot: str) -> str:

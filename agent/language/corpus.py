@@ -48,6 +48,7 @@ class _UnifiedAct(Struct):
     intent: str
     slot: str
     value: str | None = None
+    domain: str | None = None
 
 
 class UnifiedTurn(Struct):
@@ -56,9 +57,15 @@ class UnifiedTurn(Struct):
     dialogue_acts: dict[str, list[_UnifiedAct]]
     state: dict[str, dict[str, str]] = {}
 
-    def acts(self) -> Acts:
+    def acts(self, domains: bool = False) -> Acts:
         return tuple(
-            Act(act.intent, act.slot or None, act.value or None)
+            Act(
+                act.intent,
+                act.slot or None,
+                act.value or None,
+                "=",
+                act.domain if domains else None,
+            )
             for group in self.dialogue_acts.values()
             for act in group
         )
@@ -137,8 +144,9 @@ def _sentences(dialogue: UnifiedDialogue) -> list[Sentence]:
     return sentences
 
 
-def decode(file: Path, layout: type[_T], what: str) -> _T:
-    source = zipfile.Path(file, _UNIFIED) if zipfile.is_zipfile(file) else file
+def decode(file: Path, layout: type[_T], what: str, member: str = _UNIFIED) -> _T:
+    """Read a JSON file, or the `member` of a zip archive."""
+    source = zipfile.Path(file, member) if zipfile.is_zipfile(file) else file
     try:
         return msgspec.json.decode(source.read_text(encoding="utf-8-sig"), type=layout)
     except (OSError, ValueError) as error:

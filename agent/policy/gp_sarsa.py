@@ -45,12 +45,21 @@ class GaussianActor(Actor):
     def scores(self, states: Tensor, masks: Tensor) -> Tensor:
         return torch.where(masks, states @ self.mean.T, FORBIDDEN)
 
+    def posterior(self, states: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each action's score and its standard deviation."""
+        spread = ((states @ self.covariance) * states).sum(2).clamp(min=0).sqrt().T
+        return self.scores(states, masks), spread
+
+    def regressors(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each step's inputs, and the number of the regression that it teaches."""
+        return states, actions
+
     def exploring(self, states: Tensor, masks: Tensor, rng: Random) -> Tensor:
         """Return how often each action wins among draws of Q; picking from that is one draw."""
-        spread = ((states @ self.covariance) * states).sum(2).clamp(min=0).sqrt().T
+        scores, spread = self.posterior(states, masks)
         generator = torch.Generator().manual_seed(rng.getrandbits(63))
         noise = torch.randn(_DRAWS, *spread.shape, generator=generator)
-        winners = (self.scores(states, masks) + self._boldness * spread * noise).argmax(2)
+        winners = (scores + self._boldness * spread * noise).argmax(2)
         return nn.functional.one_hot(winners, spread.shape[1]).sum(0) / _DRAWS
 
 
@@ -77,9 +86,10 @@ class GpSarsa(nn.Module):
         steps = replay.steps.take(replay.places(fresh))
         returns = discounted_returns(steps.rewards.double(), steps.last, self._tuning.discount)
         variance = self._tuning.noise**2
-        for action in set(steps.actions.tolist()):
-            taken = steps.actions == action
-            states = steps.states[taken].double()
+        inputs, actions = self.actor.regressors(steps.states, steps.actions)
+        for action in set(actions.tolist()):
+            taken = actions == action
+            states = inputs[taken].double()
             self.gram[action] += states.T @ states
             self.moments[action] += states.T @ returns[taken]
             precision = self.gram[action] / variance + torch.eye(states.shape[1])

@@ -7,9 +7,11 @@ from askless.agent.dialogue.acts import Acts
 from askless.agent.dialogue.benchmark import BenchmarkDialogue, replies
 from askless.agent.dialogue.core import Choice
 from askless.agent.dialogue.dialogue import Dialogue
+from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE
+from askless.agent.policy.handcrafted_multi import choose_in_several
 from askless.agent.policy.handcrafted_people import choose_for_people
 
 
@@ -19,6 +21,8 @@ class Handcrafted:
 
 
 def _choose(dialogue: Dialogue, rng: Random) -> Choice:
+    if isinstance(dialogue, MultiDialogue):
+        return choose_in_several(dialogue)
     if isinstance(dialogue, PeopleDialogue):
         return choose_for_people(dialogue, rng)
     assert isinstance(dialogue, BenchmarkDialogue)

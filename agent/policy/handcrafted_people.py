@@ -3,6 +3,7 @@
 from random import Random
 from typing import Final
 
+from askless.agent.dialogue.actions import Candidate
 from askless.agent.dialogue.core import Choice
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.dialogue.people.manners import allowed
@@ -16,8 +17,11 @@ _TELLING_SPLIT: Final = 0.25
 
 def choose_for_people(dialogue: PeopleDialogue, rng: Random) -> Choice:
     """Check what is doubtful, ask up to three questions while many rows match, then offer."""
-    candidates = allowed(dialogue)
-    return Choice(dialogue.actions.get(*max(candidates, key=lambda one: _merit(dialogue, *one))))
+    return Choice(dialogue.actions.get(*best_for_people(dialogue, allowed(dialogue))))
+
+
+def best_for_people(dialogue: PeopleDialogue, candidates: list[Candidate]) -> Candidate:
+    return max(candidates, key=lambda one: _merit(dialogue, *one))
 
 
 def _merit(dialogue: PeopleDialogue, kind: str, slot: str | None) -> float:

@@ -2,13 +2,35 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Final, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
 from askless.agent.dialogue.actions import GENERAL_KINDS, SLOT_KINDS
+from askless.agent.dialogue.multi.actions import TOPIC_KINDS, TOPIC_SLOT_KINDS
 from askless.agent.policy.features.shared import GENERAL_FEATURES, SLOT_FEATURES
+from askless.agent.policy.features.topics import TOPIC_FEATURES, TOPIC_SLOT_FEATURES
+
+
+class Layout(NamedTuple):
+    """How many general features a state has, how many each slot, and how many kinds of action.
+
+    In a `padded` state a slot counts only if its first feature is 1, and the last number is spare.
+    """
+
+    general: int
+    slot: int
+    slot_kinds: int
+    general_kinds: int
+    padded: bool = False
+
+
+ONE_CATALOGUE: Final = Layout(GENERAL_FEATURES, SLOT_FEATURES, len(SLOT_KINDS), len(GENERAL_KINDS))
+TOPICS: Final = Layout(
+    TOPIC_FEATURES, TOPIC_SLOT_FEATURES, len(TOPIC_SLOT_KINDS), len(TOPIC_KINDS), padded=True
+)
 
 
 def perceptron(sizes: Sequence[int]) -> nn.Sequential:
@@ -42,23 +64,26 @@ class SlotSharedNetwork(ActionNetwork):
     into the scores of each slot's actions.
     """
 
-    def __init__(self, slot_width: int, general_width: int, outputs: int) -> None:
+    def __init__(
+        self, slot_width: int, general_width: int, outputs: int, layout: Layout = ONE_CATALOGUE
+    ) -> None:
         super().__init__()
-        self.slot_in = nn.Linear(SLOT_FEATURES, slot_width)
-        self.general_in = nn.Linear(GENERAL_FEATURES + 2 * slot_width, general_width)
+        self.slot_in = nn.Linear(layout.slot, slot_width)
+        self.general_in = nn.Linear(layout.general + 2 * slot_width, general_width)
         self.general_mid = nn.Linear(general_width, general_width)
-        self._split = [1, len(GENERAL_KINDS) * outputs, slot_width]
+        self._split = [1, layout.general_kinds * outputs, slot_width]
         self.general_out = nn.Linear(general_width, sum(self._split))
         self.slot_mid = nn.Linear(slot_width, slot_width, bias=False)
-        self.slot_out = nn.Linear(slot_width, len(SLOT_KINDS) * outputs)
-        self._outputs = outputs
+        self.slot_out = nn.Linear(slot_width, layout.slot_kinds * outputs)
+        self._outputs, self._layout = outputs, layout
 
     def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        batch = len(states)
-        general = states[:, :GENERAL_FEATURES]
-        slots = _apply(
-            self.slot_in, states[:, GENERAL_FEATURES:].reshape(-1, SLOT_FEATURES)
-        ).relu_()
+        batch, layout = len(states), self._layout
+        general = states[:, : layout.general]
+        inputs = states[:, layout.general : -1 if layout.padded else None].reshape(-1, layout.slot)
+        slots = _apply(self.slot_in, inputs).relu_()
+        if layout.padded:
+            slots = slots * inputs[:, :1]
         by_state = slots.view(batch, -1, slots.shape[1])
         general = torch.cat([general, by_state.sum(1) / 4, by_state.amax(1)], dim=1)
         general = _apply(self.general_mid, _apply(self.general_in, general).relu_()).relu_()

@@ -11,10 +11,11 @@ from askless.agent.policy.actor import Actor
 from askless.agent.policy.dqn import Dqn, DqnTuning, QActor
 from askless.agent.policy.features.encoder import Encoder
 from askless.agent.policy.features.shared import SharedFeatures
+from askless.agent.policy.features.topics import TopicFeatures
 from askless.agent.policy.features.vectors import FlatBelief, RankedBelief
 from askless.agent.policy.gp_sarsa import GaussianActor, GpSarsa, GpTuning
 from askless.agent.policy.learner import Learner
-from askless.agent.policy.networks import ActionNetwork, FlatNetwork, SlotSharedNetwork
+from askless.agent.policy.networks import TOPICS, ActionNetwork, FlatNetwork, SlotSharedNetwork
 from askless.agent.policy.policy_gradient import GradientTuning, PolicyGradient
 from askless.agent.policy.ppo import Ppo, PpoTuning
 from askless.agent.policy.schedule import Schedule
@@ -78,6 +79,8 @@ def side_network(encoder: Encoder, actions: int, outputs: int) -> ActionNetwork:
     """Return a small network over the encoder's features, for a model beside the policy."""
     if isinstance(encoder, SharedFeatures):
         return SlotSharedNetwork(32, 64, outputs)
+    if isinstance(encoder, TopicFeatures):
+        return SlotSharedNetwork(32, 64, outputs, TOPICS)
     return FlatNetwork(encoder.size, (64,), actions, outputs)
 
 

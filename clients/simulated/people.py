@@ -47,7 +47,8 @@ class Person:
         self._talkative = rng.uniform(0.2, 0.9)
         self._wants_another = self.goal.order is None and rng.random() < _WANTS_ANOTHER
         self._told: set[str] = set()
-        self._row: int | None = None
+        self.row: int | None = None
+        """The item taken."""
         self._passed: int | None = None
         self._unanswered = list(self.goal.questions)
         self._misled = False
@@ -57,7 +58,7 @@ class Person:
 
     def reply(self, system: Acts) -> Heard | str | None:
         acts = self._react(system)
-        if self._patience <= 0 and not self._content():
+        if self._patience <= 0 and not self.content():
             acts = (Act("bye"),)
         self.meant = acts
         if acts[-1].intent == "bye":
@@ -70,13 +71,13 @@ class Person:
 
     def succeeded(self) -> bool:
         """Say whether the item taken meets every wish, and every question got a true answer."""
-        if self._row is None or self._misled or self._unanswered:
+        if self.row is None or self._misled or self._unanswered:
             return False
-        fits = self._row in self.goal.matches(self._domain)
-        return fits and self.goal.is_best(self._domain, self._row)
+        fits = self.row in self.goal.matches(self._domain)
+        return fits and self.goal.is_best(self._domain, self.row)
 
-    def _content(self) -> bool:
-        return self._row is not None and not self._unanswered
+    def content(self) -> bool:
+        return self.row is not None and not self._unanswered
 
     def _react(self, system: Acts) -> Acts:
         opening = system[0]
@@ -85,7 +86,7 @@ class Person:
         if opening.intent == "inform":
             nothing = opening.value == NO_NAME
             return self._on_nothing(system) if nothing else self._on_offer(system)
-        if self._row is not None:
+        if self.row is not None:
             self._patience -= not self._thanked
             return self._go_on()
         if self.meant[0].intent != "null" and self._rng.random() < _STRAYS:
@@ -130,15 +131,15 @@ class Person:
         if row is None:
             self._misled = True
             return (Act("bye"),)
-        if row != self._row:
-            self._row, self._unanswered = None, list(self.goal.questions)
+        if row != self.row:
+            self.row, self._unanswered = None, list(self.goal.questions)
             self._wake_if_unstocked()
             if objection := self._object_to(row):
                 return objection
             if self._wants_another:
                 self._wants_another, self._passed = False, row
                 return (Act("reqalts"),)
-            self._row = row
+            self.row = row
         elif self._unanswered and not any(act.slot in self._unanswered for act in system):
             self._patience -= 1
         answered = {act.slot for act in system if act.slot in domain.slots}
@@ -221,8 +222,8 @@ class Person:
                 for act in system
             )
 
-        if self._row is not None and true_of(self._row):
-            return self._row
+        if self.row is not None and true_of(self.row):
+            return self.row
         rows = list(filter(true_of, domain.named(system[0].value or "")))
         fitting = self.goal.matches(domain)
         return max(rows, key=fitting.__contains__, default=None)

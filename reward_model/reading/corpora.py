@@ -18,6 +18,8 @@ from askless.agent.language.corpus import (
     is_unified,
     read_unified,
 )
+from askless.agent.language.multiwoz import multiwoz_files
+from askless.reward_model.reading.recordings import read_recordings
 
 _CALL_LIST: Final = "scripts/config/dstc2_{}.flist"
 _DSTC_INTENTS: Final = {
@@ -128,12 +130,14 @@ def _dstc_acts(said: list[_DstcAct]) -> Iterator[Act]:
 
 
 def read_episodes(path: Path) -> list[Episode]:
-    """Read the training split of DSTC2, or of a corpus in ConvLab's unified format.
+    """Read MultiWOZ, or the training split of DSTC2 or of a corpus in ConvLab's unified format.
 
     WOZ 2.0 records none of the wizard's offers, so it gives no episodes.
     """
     if has_calls(path, "train"):
         return [call.episode for call in read_calls(path, "train")]
+    if multiwoz_files(path):
+        return read_recordings(path)
     file = corpus_file(path)
     return list(map(_unified_episode, read_unified(file))) if is_unified(file) else []
 

@@ -4,6 +4,7 @@ They are read from the acts alone, with no catalogue, so chats under either rule
 corpora about other things all land in one space.
 """
 
+from collections.abc import Iterator
 from typing import Final, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ from askless.agent.dialogue.belief import Belief, Evidence
 from askless.agent.dialogue.episode import Episode
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE
+from askless.reward_model.reading.errands import errand_turns, has_errands
 
 Rows: TypeAlias = NDArray[np.float32]
 
@@ -42,6 +44,7 @@ _INTENTS: Final = {name: _AT[name] for name in HEARD[:8]} | {
 _REPLIES: Final = {"request": "requests", "confirm": "confirms", "select": "selects"} | {
     "reqmore": "asks_for_more"
 }
+_AMISS: Final = [_AT[name] for name in ("waiting", "contradicted", "untold")]
 _STATING: Final = frozenset({"inform", "hello", "affirm", "negate", "deny", "reqalts"})
 _SEVERAL: Final = "\0"
 """Opens a wish that is not one plain value, and so cannot be compared with what was offered."""
@@ -51,8 +54,25 @@ _LONG: Final = 30
 def turn_rows(episode: Episode) -> Rows:
     """Return [turns, COLUMNS]. An episode with no turns reads as one in which nothing was said."""
     story = _Story(episode.carried)
-    rows = [story.read(turn.heard, turn.acts) for turn in episode.turns]
+    if has_errands(episode):
+        rows = list(_errand_rows(episode))
+    else:
+        rows = [story.read(turn.heard, turn.acts) for turn in episode.turns]
     return np.array(rows or [story.read((), ())], dtype=np.float32).clip(0, 1)
+
+
+def _errand_rows(episode: Episode) -> Iterator[list[float]]:
+    """Each catalogue has its own story, and whatever is amiss in one stays in the later rows."""
+    stories: dict[str | None, _Story] = {}
+    latest: dict[str | None, list[float]] = {}
+    for domain, heard, acts in errand_turns(episode):
+        if domain not in stories:
+            stories[domain] = _Story(())
+        latest[domain] = stories[domain].read(heard, acts)
+        row = latest[domain].copy()
+        for at in _AMISS:
+            row[at] = max([each[at] for each in latest.values()])
+        yield row
 
 
 class _Story:

@@ -5,13 +5,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
-from askless.agent.dialogue.actions import action_set
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.multi import MultiDomain
 from askless.agent.errors import InputError
 from askless.agent.policy.actor import Actor, Explore, LearnedPolicy
 from askless.agent.policy.features.encoder import Encoder
-from askless.agent.policy.features.shared import SharedFeatures
 from askless.agent.policy.recipes import RECIPES
+from askless.agent.policy.recipes_multi import recipes_for
+from askless.clients.simulated.task import Task
 from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
 
 
@@ -26,9 +27,10 @@ class Brain:
 
     @classmethod
     def untrained(cls, kind: str, domain: Domain) -> Self:
-        recipe = RECIPES[kind]
+        if (recipe := recipes_for(domain).get(kind)) is None:
+            raise InputError(f"--policy {kind} is for one catalogue, and {domain.name} has several")
         encoder = recipe.encoder(domain)
-        actions = len(action_set(domain.name, domain.searchable).all)
+        actions = len(Task(domain).dialogue().actions.all)
         return cls(kind, domain, encoder, recipe.actor(encoder.size, actions))
 
     @classmethod
@@ -36,8 +38,13 @@ class Brain:
         tensors, facts = read_checkpoint(path)
         if facts.get("policy") not in RECIPES:
             raise InputError(f"{path} does not hold a policy that this version knows")
+        if facts.get("several", False) != isinstance(domain, MultiDomain):
+            raise InputError(
+                f"{path} holds a policy for {facts['domain']}, which cannot talk about "
+                f"{domain.name}: only one of the two has several catalogues."
+            )
         brain = cls.untrained(facts["policy"], domain)
-        if not isinstance(brain.encoder, SharedFeatures) and facts["layout"] != layout(domain):
+        if brain.kind != "shared-dqn" and facts["layout"] != layout(domain):
             raise InputError(
                 f"{path} holds a {brain.kind} policy for the columns of {facts['domain']}, "
                 f"which differ from those of {domain.name}. Only shared-dqn fits any catalogue."
@@ -50,7 +57,8 @@ class Brain:
 
     def save(self, path: Path) -> None:
         facts = {"policy": self.kind, "domain": self.domain.name, "layout": layout(self.domain)}
-        write_checkpoint(path, self.actor.state_dict(), facts)
+        several = {"several": isinstance(self.domain, MultiDomain)}
+        write_checkpoint(path, self.actor.state_dict(), {**facts, **several})
 
     def policy(self, explore: Explore = "never") -> LearnedPolicy:
         """The policy shares this actor's weights, so it changes if they are trained further."""
@@ -59,5 +67,8 @@ class Brain:
 
 def layout(domain: Domain) -> str:
     """Return a digest of the slots and values on which flat feature vectors depend."""
+    if isinstance(domain, MultiDomain):
+        parts = [(part.name, part.slots, layout(part.domain)) for part in domain.parts.values()]
+        return sha256(repr(parts).encode()).hexdigest()
     slots = [(slot.name, slot.values) for slot in domain.slots.values()]
     return sha256(repr((domain.searchable, slots)).encode()).hexdigest()

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from askless.agent.dialogue.core import Policy
 from askless.agent.dialogue.episode import Label
+from askless.clients.simulated.multi.score import Score, Scored, average
 from askless.clients.simulated.rater import Crowd, rate
 from askless.clients.simulated.rollout import SUCCESS_REWARD, Encounter, simulate
 from askless.clients.simulated.task import Task
@@ -22,12 +23,16 @@ _TEST_BATCH: Final = 100
 
 
 class Outcome(Struct, frozen=True, array_like=True):
-    """How a simulated dialogue really went, and whether its user was asked for a rating."""
+    """How a simulated dialogue really went, and whether its user was asked for a rating.
+
+    A test dialogue about several catalogues also has a `score`.
+    """
 
     success: bool
     reward: int
     turns: int
     asked: bool = False
+    score: Score | None = None
 
 
 @dataclass(frozen=True)
@@ -64,12 +69,21 @@ def meet(task: Task, policy: Policy, count: int, seed: int) -> Iterator[Encounte
 
 def assess(task: Task, policy: Policy, count: int, seed: int) -> list[Outcome]:
     """Test a policy on the users that it would `meet`."""
-    return [_outcome(each, each.user.succeeded()) for each in meet(task, policy, count, seed)]
+    return [_tested(each) for each in meet(task, policy, count, seed)]
 
 
 def summarise(outcomes: list[Outcome]) -> dict[str, float]:
     names = ("success", "reward", "turns")
-    return {name: fmean(getattr(outcome, name) for outcome in outcomes) for name in names}
+    means = {name: fmean(getattr(outcome, name) for outcome in outcomes) for name in names}
+    scores = [outcome.score for outcome in outcomes if outcome.score]
+    return means | average(scores) if scores else means
+
+
+def _tested(played: Encounter) -> Outcome:
+    if not isinstance(played.user, Scored):
+        return _outcome(played, played.user.succeeded())
+    score = played.user.score()
+    return _outcome(played, score.success, score=score)
 
 
 def _take_in(trainer: "Trainer", played: Encounter, crowd: Crowd | None, rng: Random) -> Outcome:
@@ -94,6 +108,8 @@ def _take_in(trainer: "Trainer", played: Encounter, crowd: Crowd | None, rng: Ra
     return _outcome(played, truth, asked=reason is not None)
 
 
-def _outcome(encounter: Encounter, success: bool, *, asked: bool = False) -> Outcome:
+def _outcome(
+    encounter: Encounter, success: bool, *, asked: bool = False, score: Score | None = None
+) -> Outcome:
     turns = len(encounter.dialogue.turns)
-    return Outcome(success, SUCCESS_REWARD * success - turns, turns, asked)
+    return Outcome(success, SUCCESS_REWARD * success - turns, turns, asked, score)

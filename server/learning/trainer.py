@@ -7,20 +7,27 @@ from typing import Any, Final
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from askless.agent.dialogue.core import retrace
+from askless.agent.dialogue.core import repick
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.episode import Episode, Label
+from askless.agent.domain.multi import MultiDomain
 from askless.agent.errors import InputError
 from askless.agent.exploration.choices import fingerprint
-from askless.agent.policy.features.encoder import observe
-from askless.agent.policy.recipes import RECIPES
+from askless.agent.policy.cloning import Demonstration, clone
+from askless.agent.policy.features.encoder import Encoder, observe
+from askless.agent.policy.recipes_multi import recipes_for
 from askless.agent.policy.replay import Replay, Span
+from askless.agent.policy.softmax import SoftmaxActor
 from askless.agent.tensors import Saveable, nest, seeded, unnest
 from askless.clients.simulated.task import Task
 from askless.reward_model.model import RewardModel, Terms
 from askless.reward_model.reading.corpora import read_episodes
-from askless.reward_model.total import total
+from askless.reward_model.reading.demonstrations import demonstrations
+from askless.reward_model.reading.picks import pick_rows
+from askless.reward_model.reading.recordings import read_recordings
+from askless.reward_model.total import MOST_EXTRA, total
 from askless.server.learning.bonuses import make_bonus
 from askless.server.learning.brain import Brain, layout
 from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
@@ -36,7 +43,8 @@ class Trainer:
     """Call `add` and `add_label` as facts arrive, then `learn`; `brain` is the policy so far.
 
     Training starts from `brain` if one is given. `prior` is whether the success estimator starts
-    with what it knows from simulation.
+    with what it knows from simulation. On MultiWOZ, the picks of a corpus are the `shown` ones, and
+    a fresh policy-gradient actor begins by cloning them.
     """
 
     def __init__(
@@ -47,7 +55,10 @@ class Trainer:
         with seeded(settings.seed):
             self.brain = brain or Brain.untrained(settings.policy, task.domain)
             encoder = self.brain.encoder
-            self.learner = RECIPES[self.brain.kind].learner(self.brain.actor)
+            self.shown = _shown(task, encoder, settings)
+            if self.shown and brain is None and isinstance(self.brain.actor, SoftmaxActor):
+                clone(self.brain.actor, self.shown)
+            self.learner = recipes_for(task.domain)[self.brain.kind].learner(self.brain.actor)
             self.bonus = make_bonus(settings.exploration, encoder, actions)
             self._exploration = fingerprint(settings.exploration)
             self.rewards = RewardModel(
@@ -56,6 +67,7 @@ class Trainer:
                 shaping=settings.shaping,
                 prior=prior,
                 corpus=read_episodes(settings.corpus) if settings.corpus else (),
+                shown=[pick_rows(each, None, at) for at, each in enumerate(self.shown)],
             )
         self.replay = Replay(min(_MOST_TURNS, _MOST_NUMBERS // encoder.size), encoder.size, actions)
         self._fresh: list[Span] = []
@@ -79,23 +91,24 @@ class Trainer:
         One with no turns, or with an action on a slot that the catalogue has lost, is passed over.
         """
         dialogue = played or self.task.dialogue(episode.carried)
-        picks = [turn.picks[0] for turn in episode.turns]
-        if not picks or any(
-            p.action.slot not in (None, *dialogue.domain.searchable) for p in picks
-        ):
+        picks = [pick for turn in episode.turns for pick in turn.picks]
+        actions = [at for pick in picks if (at := dialogue.place(pick.action)) is not None]
+        if not picks or len(actions) < len(picks):
             return
         if played is None:
-            for _ in retrace(dialogue, episode.turns):
+            for _ in repick(dialogue, episode.turns):
                 observe(dialogue, self.brain.encoder)
-        states, allowed = zip(*dialogue.observations, strict=True)
-        actions = [dialogue.actions.index(pick.action.kind, pick.action.slot) for pick in picks]
-        masks = np.array(allowed)
+        states, masks = map(np.array, zip(*dialogue.observations, strict=True))
         # The handcrafted policy may ignore masks, and an edited catalogue may change them.
         masks[np.arange(len(actions)), actions] = True
         chances = [pick.probability for pick in picks]
-        span, dropped = self.replay.add(episode.id, np.array(states), masks, actions, chances)
+        span, dropped = self.replay.add(episode.id, states, masks, actions, chances)
         self._fresh.append(span)
-        self.rewards.add(episode, truth=truth, warm_up=warm_up)
+        rows = None
+        if self.rewards.guide and isinstance(self.task.domain, MultiDomain):
+            own = Demonstration(*map(torch.as_tensor, (states, masks, actions)))
+            rows = pick_rows(own, torch.tensor(chances), span.start)
+        self.rewards.add(episode, truth=truth, warm_up=warm_up, picks=rows)
         for old in dropped:
             self.rewards.forget(old.dialogue)
 
@@ -121,7 +134,8 @@ class Trainer:
             if self.bonus:
                 places = replay.places(fresh)
                 steps = replay.steps
-                steps.bonus[places], steps.penalty[places] = self.bonus.assess(replay, fresh)
+                bonus, steps.penalty[places] = self.bonus.assess(replay, fresh)
+                steps.bonus[places] = self._shared_out(bonus, fresh)
                 terms = self._score(fresh)
             self.learner.learn(replay, fresh)
         return {name: float(values.sum()) / len(fresh) for name, values in terms.items()}
@@ -145,6 +159,12 @@ class Trainer:
         self._rescored_at, self._stale = facts["progress"]
         return dict(facts["notes"])
 
+    def _shared_out(self, bonus: Tensor, spans: Sequence[Span]) -> Tensor:
+        """A turn of several picks earns their mean bonus, so that saying more never pays."""
+        counts = torch.from_numpy(self.rewards.picks_by_turn([span.dialogue for span in spans]))
+        shares = counts.repeat_interleave(counts)
+        return torch.where(shares > 1, bonus.clamp(max=MOST_EXTRA) / shares, bonus)
+
     def _score(self, spans: Sequence[Span]) -> Terms:
         places, steps = self.replay.places(spans), self.replay.steps
         terms = self.rewards.terms([span.dialogue for span in spans])
@@ -161,3 +181,15 @@ class Trainer:
         chosen = self.settings.model_dump(include={"env", "reward", "shaping"})
         chosen["exploration"] = self._exploration
         return {"policy": self.brain.kind, "catalogue": layout(self.task.domain), **chosen}
+
+
+def _shown(task: Task, encoder: Encoder, settings: Settings) -> list[Demonstration]:
+    domain, corpus = task.domain, settings.corpus
+    if not isinstance(domain, MultiDomain) or corpus is None:
+        return []
+    shown = demonstrations(domain, encoder, read_recordings(corpus)) if domain.multiwoz else []
+    if not shown and settings.reward == "none":
+        raise InputError(
+            f"--reward none needs demonstrations, and {corpus} has none about {domain.name}"
+        )
+    return shown

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from askless.agent.domain.column import Column
-from askless.agent.domain.load import BUILT_IN, load_domain, read_source
+from askless.agent.domain.load import load_domain, read_source
 from askless.agent.domain.matches import Matches, pack
 from askless.agent.domain.wish import DONTCARE, Filter
 
@@ -43,7 +43,7 @@ def test_matches_list_their_rows_and_say_which_slots_split_them(size):
     assert found.splits == pytest.approx([0, 0.95])
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", ["restaurants", "laptops", "cottages"])
 def test_a_built_in_catalogue_is_fictional_public_and_clean(name):
     reading = read_source(name)
     assert "fictional" in reading.domain.description

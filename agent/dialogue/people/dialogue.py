@@ -73,10 +73,7 @@ class PeopleDialogue(Dialogue):
         return self.domain.search(self.constraints)
 
     def mask(self) -> list[bool]:
-        mask = [False] * len(self.actions.all)
-        for kind, slot in allowed(self):
-            mask[self.actions.index(kind, slot)] = True
-        return mask
+        return self.actions.mask(allowed(self))
 
     def realise(self, action: Action, rng: Random) -> Acts:
         return realise(self, action)

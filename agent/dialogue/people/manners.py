@@ -1,7 +1,8 @@
 """The actions that are civil and sensible now. A policy chooses only among these."""
 
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import TYPE_CHECKING, Final
 
+from askless.agent.dialogue.actions import Candidate
 from askless.agent.dialogue.acts import Act
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE
@@ -9,12 +10,10 @@ from askless.agent.domain.wish import DONTCARE
 if TYPE_CHECKING:
     from askless.agent.dialogue.people.dialogue import PeopleDialogue
 
-Candidate: TypeAlias = tuple[str, str | None]
-
 _SURE: Final = 0.9
 _PLAUSIBLE: Final = 0.2
 _QUESTIONS_RUNNING: Final = 4
-_ASIDES: Final = frozenset({"options", "help", "repeat", "compare", "book"})
+ASIDES: Final = frozenset({"options", "help", "repeat", "compare", "book"})
 
 
 def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
@@ -31,7 +30,7 @@ def allowed(dialogue: "PeopleDialogue") -> list[Candidate]:
     lacking = dialogue.lacking
     idle = not (stated or "ack" in said or (questions and in_focus))
     refused = lacking and (idle or lacking.slot == NAME or dialogue.wishes.searchable(lacking.slot))
-    if refused or not _ASIDES.isdisjoint(said):
+    if refused or not ASIDES.isdisjoint(said):
         return [("repeat", None)]
     if (dialogue.just_named or (in_focus and "reqmore" in said)) and "reqalts" not in said:
         return [("inform_byname", None)]

@@ -1,0 +1,1 @@
+"""Simulated users with errands in several catalogues, and how their dialogues are scored."""
