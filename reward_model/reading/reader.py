@@ -19,7 +19,7 @@ from askless.reward_model.reading.networks import (
     batches,
     train,
 )
-from askless.reward_model.reading.statistics import NAMES, statistics
+from askless.reward_model.reading.statistics import NAMES, padded, statistics
 from askless.reward_model.reading.turns import Rows, turn_rows
 
 WEIGHTS: Final = Path(__file__).with_name("pretrained.safetensors")
@@ -67,16 +67,16 @@ class Reader(nn.Module):
     def points(self, dialogues: Sequence[Rows], endings: Sequence[Ending]) -> Rows:
         """Return [dialogues, WIDTH]."""
         points = np.zeros((len(dialogues), WIDTH), dtype=np.float32)
-        points[:, STATISTICS] = list(map(statistics, dialogues, endings))
-        points[:, STATISTICS] -= self.usual_statistics.numpy()
-        lengths = np.array([len(rows) for rows in dialogues])
-        for length in set(lengths.tolist()):
-            places = np.flatnonzero(lengths == length)
-            turns = torch.from_numpy(np.array([dialogues[at] for at in places.tolist()]))
-            logits = self._logits(turns, torch.from_numpy(points[places, STATISTICS]))
-            points[places, GUESS] = ndtri(expit(logits.numpy().clip(-_SUREST_LOGIT, _SUREST_LOGIT)))
-            embedded = self.autoencoder.embed(turns) - self.usual_embedding
-            points[places, EMBEDDED] = (embedded / self.spread).numpy()
+        if not dialogues:
+            return points
+        rows, lengths = padded(dialogues)
+        counted = statistics(rows, lengths, endings) - self.usual_statistics.numpy()
+        turns, ends = torch.from_numpy(rows), torch.from_numpy(lengths)
+        logits = self._logits(turns, torch.from_numpy(counted), ends).numpy()
+        embedded = self.autoencoder.embed_padded(turns, ends).numpy()
+        points[:, GUESS] = ndtri(expit(logits.clip(-_SUREST_LOGIT, _SUREST_LOGIT)))
+        points[:, STATISTICS] = counted
+        points[:, EMBEDDED] = (embedded - self.usual_embedding.numpy()) / self.spread.item()
         return points
 
     def read(self, episodes: Sequence[Episode]) -> Rows:
@@ -97,7 +97,7 @@ class Reader(nn.Module):
         successes: Sequence[bool],
         steps: int,
     ) -> None:
-        counted = torch.from_numpy(np.array(list(map(statistics, dialogues, endings))))
+        counted = torch.from_numpy(statistics(*padded(dialogues), endings))
         self.usual_statistics = counted.mean(0)
         counted -= self.usual_statistics
         targets = torch.tensor(successes, dtype=torch.float32)
@@ -115,8 +115,8 @@ class Reader(nn.Module):
         # Blurred inputs leave the guess too timid, which would pay a policy for hanging up.
         train(self.calibration, dialogues, miscalibration, steps=steps // 4, rate=0.1)
 
-    def _logits(self, turns: Tensor, counted: Tensor) -> Tensor:
-        both = self.rnn.forward(turns, counted).detach()
+    def _logits(self, turns: Tensor, counted: Tensor, lengths: Tensor | None = None) -> Tensor:
+        both = self.rnn.forward(turns, counted, lengths).detach()
         return self.calibration.forward(both.mean(1, keepdim=True))[:, 0]
 
 

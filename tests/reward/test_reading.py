@@ -137,3 +137,15 @@ def test_a_unified_dialogue_keeps_talking_about_the_item_last_named(tmp_path):
 def test_a_folder_that_holds_no_corpus_is_refused_by_name(tmp_path):
     with pytest.raises(InputError, match="not a corpus"):
         read_episodes(tmp_path)
+
+
+def test_a_padded_batch_reads_as_each_dialogue_does_alone(played):
+    reader, episodes = Reader.pretrained(), [episode for episode, _ in played[:30]]
+    alone = np.concatenate([reader.read([episode]) for episode in episodes])
+    turns = torch.from_numpy(turn_rows(episodes[0]))[None]
+    with torch.no_grad():
+        embedded = reader.autoencoder.embed_padded(turns, torch.tensor([turns.shape[1]]))
+
+    assert len({len(episode.turns) for episode in episodes}) > 2
+    assert reader.read(episodes) == pytest.approx(alone, abs=1e-3)
+    assert torch.allclose(embedded, reader.autoencoder.embed(turns), atol=1e-5)
