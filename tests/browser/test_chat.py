@@ -125,14 +125,20 @@ def test_a_second_tab_catches_up_and_its_message_is_not_lost(server, page, say):
     expect(other.locator(".user")).to_have_text(["You: Thai", "You: in the centre", "You: cheap"])
 
 
-def test_a_long_pause_after_an_offer_ends_the_dialogue_and_its_wishes_carry_on(server, page, say):
+def test_a_long_pause_ends_the_dialogue_and_its_wishes_and_item_carry_on(server, page, say):
     page.clock.install()
     page.goto(server.url)
-    say("a cheap Thai restaurant")
+    say("a cheap restaurant in the centre, any food, you choose")
+    say("something else")
+    first, second = page.locator(".card h2").all_inner_texts()
     page.clock.fast_forward(60_000)
     expect(page.get_by_text("Did that help?")).to_be_visible()
 
-    assert "Siam Orchid" in say("what is the phone number?")
+    assert second in say("what is the phone number?")
+    third = say("something else")
+    assert "cheap" in third
+    assert first not in third
+    assert second not in third
     page.get_by_role("button", name="No", exact=True).click()
     expect(page.get_by_text("your answer is saved")).to_be_visible()
-    assert [turn["text"] for turn in server.labels()[-1]["turns"]] == ["a cheap Thai restaurant"]
+    assert len(server.labels()[-1]["turns"]) == 2

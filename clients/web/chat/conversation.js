@@ -4,7 +4,13 @@ import { Link, Lost, Refusal } from "./link.js";
 import { memory } from "./memory.js";
 
 const LONGEST_WAIT = 8000;
+const ITEMS_CARRIED = 20;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+const offersIn = ({ acts }) =>
+  acts
+    .filter(({ slot, value, op }) => slot === "name" && value && value !== "none" && !op)
+    .map(({ domain, slot, value }) => ({ domain, slot, value }));
 
 export class Conversation {
   // The agent's latest turn, and whether its dialogue is over.
@@ -20,6 +26,7 @@ export class Conversation {
   #announced = null;
   #attached = false;
   #endedBy = null;
+  #offers = [];
 
   // `show` has `history`, `reply`, `ended` and `problem`. `enrolment` names a study and participant.
   constructor(show, enrolment) {
@@ -49,8 +56,7 @@ export class Conversation {
     let sent = null;
     return this.#step(async () => {
       if (this.over && sent?.dialogue !== this.last.dialogue) {
-        // Someone who comes back after a pause still wants what they wanted.
-        await this.#start(this.#endedBy === "goodbye" ? [] : this.last.state);
+        await (this.#endedBy === "goodbye" ? this.#start([]) : this.#carryOn());
       }
       if (!this.last) await this.#start([]);
       // Sent again under the same number, a turn that did arrive is not stored twice.
@@ -110,6 +116,7 @@ export class Conversation {
       const frame = token && (await this.#link.request({ type: "resume", token }, "system"));
       if (frame && redraw) {
         this.#announced = null;
+        this.#offers = frame.history.flatMap(offersIn);
         this.#show.history(frame.history.slice(0, -1), frame.history.at(-1).user);
         this.#show.reply(this.#note(frame), pending);
       }
@@ -121,16 +128,28 @@ export class Conversation {
     this.#attached = true;
   }
 
+  // Someone who comes back after a pause still wants what they wanted, still means the same item
+  // by "it", and has seen the others.
+  async #carryOn() {
+    const offers = this.#offers.slice(-ITEMS_CARRIED);
+    const latest = new Map(offers.map(({ domain, value }) => [domain, value]));
+    const items = offers.map((item) => ({ ...item, op: latest.get(item.domain) === item.value ? "=" : "!=" }));
+    await this.#start([...this.last.state, ...items]);
+    this.#offers = offers;
+  }
+
   async #start(state) {
     const frame = { type: "start", rater: this.#rater.get(), state, ...this.#enrolment };
     const greeting = await this.#link.request(frame, "system");
     this.#rater.set(greeting.rater);
+    this.#offers = [];
     return this.#note(greeting);
   }
 
   #note(frame) {
     this.#token.set(frame.token);
     this.over = frame.final;
+    this.#offers.push(...offersIn(frame));
     return (this.last = frame);
   }
 

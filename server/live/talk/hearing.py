@@ -13,7 +13,7 @@ INTENTS: Final = frozenset(
     {
         *("hello", "inform", "request", "confirm", "affirm", "negate", "deny", "reqalts"),
         *("thankyou", "ack", "bye", "reqmore", "repeat", "null", "silence", "select"),
-        *("options", "prefer", "help", "restart"),
+        *("options", "prefer", "help", "restart", "compare", "book"),
     }
 )
 _ALIASES: Final = {"thank": "thankyou", "greet": "hello"}
