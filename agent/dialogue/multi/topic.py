@@ -4,6 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from random import Random
 
+import numpy as np
+from numpy.typing import NDArray
+
 from askless.agent.dialogue.actions import Candidate
 from askless.agent.dialogue.acts import Act, Acts, Heard
 from askless.agent.dialogue.belief import Belief
@@ -39,11 +42,13 @@ class Topic(ABC):
         """What has been picked so far this turn."""
         self.past: list[list[Candidate]] = []
         """What was picked in each earlier turn."""
+        self.features: NDArray[np.float32] | None = None
+        """How things stood as this turn began, if a learner has looked; it saves deriving them."""
 
     def record(self, picks: Sequence[Pick], acts: Sequence[Act]) -> None:
         """Note this catalogue's share of the agent's turn."""
         self.past.append([(pick.action.kind, pick.action.slot) for pick in picks])
-        self.draft = []
+        self.draft, self.features = [], None
         self._note(picks, acts)
 
     @abstractmethod

@@ -37,20 +37,17 @@ class TopicFeatures:
     def encode(self, dialogue: Dialogue) -> NDArray[np.float32]:
         assert isinstance(dialogue, MultiDialogue)
         topic = dialogue.topic
-        if not (topic.draft and dialogue.observations):
-            return self._afresh(dialogue, topic)
-        # Within a turn only the draft changes.
-        features = dialogue.observations[-1][0].copy()
-        kind, slot = topic.draft[-1]
-        features[0] = min(len(topic.draft), 8) / 4
-        features[_STANDING + _KINDS[kind]] = 1
-        if slot in topic.part.slots:
-            at = TOPIC_FEATURES + TOPIC_SLOT_FEATURES * topic.part.slots.index(slot)
-            features[at + 1 + (kind == "tell")] = 1
-            if kind == "tell" and features[at + 3]:
-                features[at + 3] = 0
-                left = sum(("tell", each) not in topic.draft for each in topic.questions)
-                features[1:3] = left > 0, min(left, 4) / 2
+        if topic.features is None or not topic.draft:
+            topic.features = self._afresh(dialogue, topic)
+        features, slots, left = topic.features.copy(), topic.part.slots, len(topic.questions)
+        for kind, slot in topic.draft:
+            features[_STANDING + _KINDS[kind]] = 1
+            if slot in slots:
+                at = TOPIC_FEATURES + TOPIC_SLOT_FEATURES * slots.index(slot)
+                features[at + 1 + (kind == "tell")] = 1
+                if kind == "tell" and slot in topic.questions:
+                    features[at + 3], left = 0, left - 1
+        features[:3] = min(len(topic.draft), 8) / 4, left > 0, min(left, 4) / 2
         return features
 
     def _afresh(self, dialogue: MultiDialogue, topic: Topic) -> NDArray[np.float32]:
@@ -65,12 +62,12 @@ class TopicFeatures:
 
 
 def _standing(dialogue: MultiDialogue, topic: Topic) -> list[float]:
+    """The first three are left for the draft's length and the questions that it leaves open."""
     part, booking, count = topic.part, topic.booking, topic.matches.count
     firm = sum(wish != DONTCARE for wish in topic.accepted.values())
     detailed = any(slot in part.details for slot in topic.stated)
     return [
-        0,
-        *(bool(topic.questions), min(len(topic.questions), 4) / 2),
+        *(0, 0, 0),
         *(count == 0, count == 1, 2 <= count <= 4, log1p(count) / 5),
         *(firm == 0, firm / 3, NAME in topic.accepted),
         *(bool(topic.stated) and not detailed, detailed, topic.leaving),
