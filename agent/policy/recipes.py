@@ -39,8 +39,8 @@ FLAT_DQN: Final = DqnTuning(
     learning_rate=Schedule({0: 1e-3}),
     weight_decay=Schedule({0: 0.5}),
     epsilon=Schedule({0: 0.3, 1000: 0.02}),
-    discount=Schedule({100: 0.9, 1000: 0.95}),
-    waiver=_WAIVER,
+    discount=Schedule({100: 0.9, 1000: 0.98}),
+    waiver=Schedule({600: 1.0, 2000: 0.6}),
     follow=0.05,
     average=Schedule({0: 0.02, 2000: 0.005}),
 )
