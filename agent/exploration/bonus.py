@@ -1,12 +1,12 @@
 """The interface of intrinsic rewards."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol, Self
 
-from torch import Tensor
+from torch import Tensor, nn
 
 from askless.agent.policy.replay import Replay, Span
-from askless.agent.tensors import Saveable
+from askless.agent.tensors import Saveable, Tensors
 
 
 class Bonus(Saveable, Protocol):
@@ -15,3 +15,29 @@ class Bonus(Saveable, Protocol):
 
         Both are at least zero, in the units of the turn cost. Extrinsic rewards are already set.
         """
+
+
+class Stateful(nn.Module):
+    """A base for a bonus with no optimiser: its buffers, if any, are saved with the run."""
+
+    def export(self) -> Tensors:
+        return self.state_dict()
+
+    def restore(self, tensors: Tensors) -> None:
+        self.load_state_dict(tensors)
+
+
+class Transitions(NamedTuple):
+    """One row a turn. A dialogue's last turn has no next state, so there `known` is false."""
+
+    states: Tensor
+    actions: Tensor
+    following: Tensor
+    known: Tensor
+
+    @classmethod
+    def at(cls, replay: Replay, places: Tensor) -> Self:
+        steps = replay.steps
+        following = steps.states.index_select(0, replay.following(places))
+        states = steps.states.index_select(0, places)
+        return cls(states, steps.actions[places], following, ~steps.last[places])

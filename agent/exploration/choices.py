@@ -4,7 +4,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Final
 
-BUILT_IN: Final = ("tume", "none")
+BUILT_IN: Final = (
+    *("tume", "none", "vime", "curiosity", "counts"),
+    *("tume-no-penalty", "tume-no-gating", "tume-no-gating-no-penalty"),
+    *("tume-next-pair", "tume-algorithm-1"),
+)
 DESCRIPTION: Final = f"The intrinsic reward: {', '.join(BUILT_IN)}, or a .py file of your own."
 
 

@@ -5,13 +5,15 @@ from pathlib import Path
 from askless.agent.exploration.bonus import Bonus
 from askless.agent.exploration.choices import is_file
 from askless.agent.exploration.plugin import Plugin
-from askless.agent.exploration.recipes import BONUSES
+from askless.agent.exploration.recipes import BONUSES, DIALOGUE, Tunings
 from askless.agent.policy.features.encoder import Encoder
 
 
-def make_bonus(exploration: str, encoder: Encoder, actions: int) -> Bonus | None:
+def make_bonus(
+    exploration: str, encoder: Encoder, actions: int, tunings: Tunings = DIALOGUE
+) -> Bonus | None:
     if exploration == "none":
         return None
     if is_file(exploration):
         return Plugin(Path(exploration), encoder, actions)
-    return BONUSES[exploration](encoder, actions)
+    return BONUSES[exploration](encoder, actions, tunings)

@@ -2,7 +2,8 @@ import pytest
 import torch
 from policy.toy import STOP, WAIT, add
 
-from askless.agent.exploration.tume import LATENT, Tume, TumeTuning
+from askless.agent.exploration.gating import Gated, Ungated
+from askless.agent.exploration.tume import Tume, TumeTuning
 from askless.agent.policy.networks import FlatNetwork
 from askless.agent.policy.replay import Replay
 from askless.agent.policy.schedule import Schedule
@@ -10,18 +11,22 @@ from askless.agent.policy.schedule import Schedule
 ALL = [(STOP,), (WAIT, STOP), (WAIT, WAIT), (WAIT, WAIT)]
 
 
-def experience(rounds, dialogues=ALL, updates=2):
+def experience(rounds, dialogues=ALL, gating=True, **changes):
     torch.manual_seed(0)
-    tuning = TumeTuning(bonus=Schedule({0: 0.2}), penalty=Schedule({0: 0.5}), updates=updates)
-    tume, replay = Tume(FlatNetwork(2, (16,), 3, 2 * LATENT), 2, tuning), Replay(5000, 2, 3)
+    tuning = TumeTuning(bonus=Schedule({0: 0.2}), penalty=Schedule({0: 0.5}), **changes)
+    outputs = 2 * tuning.latent
+    encoder = Gated(FlatNetwork(2, (16,), 3, outputs)) if gating else Ungated(2, 3, outputs)
+    tume, replay = Tume(encoder, 2, tuning), Replay(5000, 2, 3)
     for _ in range(rounds):
         terms = tume.assess(replay, [add(replay, actions) for actions in dialogues])
     return tume, replay, terms
 
 
-@pytest.fixture(scope="module")
-def trained():
-    return experience(150)
+@pytest.fixture(
+    scope="module", params=[{}, {"gating": False}, {"stepwise": True}], ids=lambda each: str(*each)
+)
+def trained(request):
+    return experience(120, **request.param)
 
 
 def test_penalty_falls_on_worse_actions_only(trained):
@@ -38,11 +43,11 @@ def test_decoder_predicts_the_next_state(trained):
     assert tume.decoder(tume.belief(steps).mean)[0].tolist() == pytest.approx([0, 1], abs=0.15)
 
 
-def test_only_the_chosen_actions_head_is_trained(trained):
-    tume, replay, _ = trained
+def test_only_the_chosen_actions_head_is_trained():
+    tume, replay, _ = experience(1)
     tume.zero_grad()
     tume.loss(replay.steps.take(replay.places([replay.spans[-1]]))).backward()
-    by_action = tume.encoder.layers[-1].bias.grad[1:].view(3, -1).abs().sum(1)
+    by_action = tume.encoder.network.layers[-1].bias.grad[1:].view(3, -1).abs().sum(1)
     assert (by_action > 0).tolist() == [False, True, False]
 
 
@@ -58,3 +63,19 @@ def test_bonus_is_larger_for_a_transition_never_seen_before():
 
 def test_there_is_no_bonus_without_learning():
     assert experience(3, updates=0)[2][0].max() == 0
+
+
+def test_next_pair_bonus_compares_two_steps_even_without_learning():
+    tume, replay, (bonus, _) = experience(1, [(WAIT, STOP)], updates=0, next_pair=True)
+    belief = tume.belief(replay.steps.take(torch.arange(2)))
+    (m1, m2), (s1, s2) = belief.mean.flip(0), belief.stddev.flip(0)
+    divergence = ((s2 / s1).log() + (s1**2 + (m1 - m2) ** 2) / (2 * s2**2) - 0.5).sum()
+    assert 2 * tume.usual_change.item() == pytest.approx(divergence.item(), rel=1e-4)
+    assert bonus[0] > bonus[1] == 0
+
+
+def test_stepwise_order_updates_once_a_transition_and_then_the_critic():
+    tume, _, (bonus, _) = experience(1, stepwise=True)
+    parts = (tume.decoder, tume.critic)
+    assert [tume.optimiser.state[part[0].bias]["step"] for part in parts] == [3, 2]
+    assert (bonus > 0).tolist() == [False, True, False, True, False, True, False]
