@@ -1,0 +1,1 @@
+"""Training on Gymnasium environments, with the learners and bonuses of dialogue."""
