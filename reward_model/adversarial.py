@@ -84,12 +84,12 @@ class PickAdversary(Adversary):
     It maximises E_human f − Σ_source E_s Σ_a exp f, the sources of states being the humans and the
     policy. The optimum is exp f = π_human(a | s) · p_human(s) / (p_human(s) + p_policy(s)): an
     action is worth its likelihood, less where the policy goes and people do not. As f ≤ 0 there,
-    and is clipped to that here, saying more never pays. The reward is `weight` × f.
+    the reward, `weight` × min(0, f + `slack`), never pays for saying more.
     """
 
-    def __init__(self, weight: float) -> None:
+    def __init__(self, weight: float = 1.0, slack: float = 0.0) -> None:
         super().__init__(STATE, ACTION, rate=5e-3, decay=0.02)
-        self.weight = weight
+        self._weight, self._slack = weight, slack
 
     def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
         rows, goes_on = end_to_end([*demonstrations, *own])
@@ -102,7 +102,7 @@ class PickAdversary(Adversary):
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:
-        return (self.weight * self.values(dialogues).clamp(FLOOR, 0)).numpy()
+        return (self._weight * (self.values(dialogues) + self._slack).clamp(FLOOR, 0)).numpy()
 
     def values(self, dialogues: Sequence[Rows]) -> Tensor:
         rows, goes_on = end_to_end(dialogues)

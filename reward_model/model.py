@@ -40,7 +40,8 @@ _BATCH: Final = 16
 _DIALOGUES_PER_STEP: Final = 5
 _HEAD_START: Final = 300
 """The adversary's extra steps when it first has a corpus's picks and some of the policy's."""
-SHAPING_WEIGHT: Final = 0.2
+PICK_SHAPING: Final = {"weight": 0.5, "slack": 1.5}
+"""Beside a reward for success, picks that people often make cost nothing."""
 
 
 def new_estimator(reward: str, prior: bool) -> Estimator:
@@ -83,8 +84,8 @@ class RewardModel:
         self.guide: Guide | None = None
         """What gives the shaping. It may be replaced before anything is added."""
         if shaping == "adversarial":
-            weight = 1.0 if reward == "none" else SHAPING_WEIGHT
-            self.guide = PickAdversary(weight) if self._by_picks else TurnAdversary()
+            scale = {} if reward == "none" else PICK_SHAPING
+            self.guide = PickAdversary(**scale) if self._by_picks else TurnAdversary()
         self.stakes = (SUCCESS, 0)
         """What success and failure pay."""
         # The benchmark's score is fixed by its paper, and its users never walk away.
