@@ -64,9 +64,7 @@ class TurnAdversary(Adversary):
 
     def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
         values = self._values([*demonstrations, *own])
-        shown = sum(map(len, demonstrations))
-        softplus = nn.functional.softplus
-        self.descend(softplus(-values[:shown]).mean() + softplus(values[shown:]).mean())
+        self.descend(logistic_loss(values, sum(map(len, demonstrations))))
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:
@@ -87,9 +85,9 @@ class PickAdversary(Adversary):
     the reward, `weight` × min(0, f + `slack`), never pays for saying more.
     """
 
-    def __init__(self, weight: float = 1.0, slack: float = 0.0) -> None:
+    def __init__(self, weight: float = 1.0, slack: float = 0.0, rivalry: float = 1.0) -> None:
         super().__init__(STATE, ACTION, rate=5e-3, decay=0.02)
-        self._weight, self._slack = weight, slack
+        self._weight, self._slack, self._rivalry = weight, slack, rivalry
 
     def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
         rows, goes_on = end_to_end([*demonstrations, *own])
@@ -98,7 +96,7 @@ class PickAdversary(Adversary):
         # The action drawn stands for all those not taken, so no importance weight is needed.
         mass = _exp(value) + others[:, 0] * _exp(other)
         shown = sum(map(len, demonstrations))
-        self.descend((mass - value)[:shown].mean() + mass[shown:].mean())
+        self.descend((mass - value)[:shown].mean() + self._rivalry * mass[shown:].mean())
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:
@@ -115,6 +113,12 @@ def end_to_end(dialogues: Sequence[Rows]) -> tuple[Tensor, Tensor]:
     goes_on = torch.ones(len(rows), 1)
     goes_on[np.cumsum([len(each) for each in dialogues]) - 1] = 0
     return rows, goes_on
+
+
+def logistic_loss(logits: Tensor, shown: int) -> Tensor:
+    """The first `shown` logits are the demonstrations'. Both classes weigh the same."""
+    softplus = nn.functional.softplus
+    return softplus(-logits[:shown]).mean() + softplus(logits[shown:]).mean()
 
 
 def _exp(values: Tensor) -> Tensor:

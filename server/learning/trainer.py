@@ -17,6 +17,7 @@ from askless.agent.errors import InputError
 from askless.agent.exploration.choices import fingerprint
 from askless.agent.policy.cloning import Demonstration, clone
 from askless.agent.policy.features.encoder import Encoder, observe
+from askless.agent.policy.ppo import Ppo
 from askless.agent.policy.recipes_multi import recipes_for
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.softmax import SoftmaxActor
@@ -124,7 +125,8 @@ class Trainer:
         with seeded(self.rng("learn").getrandbits(63)):
             self._stale |= self.rewards.fit()
             due = replay.dialogues - self._rescored_at >= _RESCORE_AFTER * len(replay.spans)
-            if replay.spans and (self._relabelled or (self._stale and due)):
+            looks_back = self.bonus is not None or not isinstance(self.learner, Ppo)
+            if replay.spans and looks_back and (self._relabelled or (self._stale and due)):
                 self._score(replay.spans)
                 replay.revision += 1
                 self._rescored_at, self._stale, self._relabelled = replay.dialogues, False, False
