@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Protocol
 
 from plotly import graph_objects
 from plotly.offline import get_plotlyjs
@@ -17,6 +17,10 @@ section { grid-column: 1 / -1; overflow-x: auto; margin-bottom: 1.5rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .9rem; border-bottom: 1px solid #ddd; text-align: left }
 """
+
+
+class Part(Protocol):
+    def html(self) -> str: ...
 
 
 class Table(NamedTuple):
@@ -68,7 +72,7 @@ class Chart(NamedTuple):
         return str(figure.to_html(full_html=False, include_plotlyjs=False, default_height=380))
 
 
-def write_report(path: Path, title: str, parts: Sequence[Table | Chart]) -> None:
+def write_report(path: Path, title: str, parts: Sequence[Part]) -> None:
     path.write_text(
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
         f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script>"
