@@ -18,7 +18,7 @@ from askless.reward_model.reading.turns import COLUMNS, HEARD, REPLY, STANDING, 
 
 BOUND: Final = 0.25
 """The most that one turn's shaping can be, either way, in turn costs, with one catalogue."""
-FLOOR: Final = -6.0
+FLOOR: Final = -3.0
 """The least that f counts for in the reward of a pick."""
 _UNITS: Final = 50
 _DISCOUNT: Final = 0.99
@@ -85,9 +85,9 @@ class PickAdversary(Adversary):
     the reward, `weight` × min(0, f + `slack`), never pays for saying more.
     """
 
-    def __init__(self, weight: float = 1.0, slack: float = 0.0, rivalry: float = 1.0) -> None:
+    def __init__(self, weight: float = 1.0, slack: float = 0.0) -> None:
         super().__init__(STATE, ACTION, rate=5e-3, decay=0.02)
-        self._weight, self._slack, self._rivalry = weight, slack, rivalry
+        self._weight, self._slack = weight, slack
 
     def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
         rows, goes_on = end_to_end([*demonstrations, *own])
@@ -96,7 +96,7 @@ class PickAdversary(Adversary):
         # The action drawn stands for all those not taken, so no importance weight is needed.
         mass = _exp(value) + others[:, 0] * _exp(other)
         shown = sum(map(len, demonstrations))
-        self.descend((mass - value)[:shown].mean() + self._rivalry * mass[shown:].mean())
+        self.descend((mass - value)[:shown].mean() + mass[shown:].mean())
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:
