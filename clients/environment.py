@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from askless.agent.dialogue.core import Choice, answer
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.load import load_domain
+from askless.agent.domain.multi import MOST_PARTS, MultiDomain
 from askless.agent.errors import InputError
 from askless.agent.policy.features.encoder import Encoder
 from askless.agent.policy.features.shared import SharedFeatures
+from askless.agent.policy.features.topics import TopicFeatures
 from askless.agent.policy.features.vectors import FlatBelief
 from askless.clients.simulated.rollout import SUCCESS_REWARD, Encounter
 from askless.clients.simulated.task import ENVIRONMENTS, Task
@@ -34,6 +36,9 @@ class DialogueEnv(gymnasium.Env[Observation, np.int64]):
     another loses the turn: it says `repeat`. The turn limit is part of the task, which is scored
     there, so episodes terminate and are never truncated. `noise_seed` settles which words are
     confused.
+
+    With several catalogues a step is a pick, the one that ends a turn costs 1, and a forbidden one
+    says `reqmore`. The state then has one form, whatever `features` is.
     """
 
     def __init__(
@@ -49,6 +54,9 @@ class DialogueEnv(gymnasium.Env[Observation, np.int64]):
             raise InputError(f"features is one of {', '.join(_FEATURES)}, not {features!r}")
         self._task = Task(load_domain(domain), env, noise_seed)
         encoder, self._high = _FEATURES[features]
+        self._idle = "repeat"
+        if isinstance(self._task.domain, MultiDomain):
+            encoder, self._high, self._idle = TopicFeatures, float(MOST_PARTS), "reqmore"
         self._encoder = encoder(self._task.domain)
         self.actions = self._task.dialogue().actions
         self.action_space = spaces.Discrete(len(self.actions.all))
@@ -68,8 +76,9 @@ class DialogueEnv(gymnasium.Env[Observation, np.int64]):
         encounter = self._encounter
         if encounter.ending is not None:
             raise gymnasium.error.ResetNeeded("The dialogue is over; call reset()")
-        picked = self.actions.all[action] if self._mask[action] else self.actions.get("repeat")
-        answer(encounter.dialogue, Choice(picked), "gymnasium", self._rng)
+        picked = self.actions.all[action] if self._mask[action] else self.actions.get(self._idle)
+        if not answer(encounter.dialogue, Choice(picked), "gymnasium", self._rng):
+            return self._look(), 0.0, False, False, {"action_mask": self.action_masks()}
         encounter.advance()
         if encounter.ending is None:
             return self._listen(), -1.0, False, False, {"action_mask": self.action_masks()}
@@ -81,9 +90,12 @@ class DialogueEnv(gymnasium.Env[Observation, np.int64]):
         return np.array(self._mask, dtype=np.int8)
 
     def _listen(self) -> Observation:
+        self._encounter.dialogue.hear(self._encounter.heard)
+        return self._look()
+
+    def _look(self) -> Observation:
         dialogue = self._encounter.dialogue
-        dialogue.hear(self._encounter.heard)
-        self._mask = dialogue.mask()
+        self.actions, self._mask = dialogue.actions, dialogue.mask()
         self._observation = self._encoder.encode(dialogue)
         return self._observe()
 

@@ -40,8 +40,8 @@ _BATCH: Final = 16
 _DIALOGUES_PER_STEP: Final = 5
 _HEAD_START: Final = 300
 """The adversary's extra steps when it first has a corpus's picks and some of the policy's."""
-PICK_SHAPING: Final = {"weight": 0.5, "slack": 1.5}
-"""Beside a reward for success, picks that people often make cost nothing."""
+_SELF_TAUGHT: Final = {"weight": 0.25, "slack": 1.5}
+"""With only the policy's own good dialogues to go by, their usual picks cost nothing."""
 
 
 def new_estimator(reward: str, prior: bool) -> Estimator:
@@ -84,7 +84,7 @@ class RewardModel:
         self.guide: Guide | None = None
         """What gives the shaping. It may be replaced before anything is added."""
         if shaping == "adversarial":
-            scale = {} if reward == "none" else PICK_SHAPING
+            scale = {} if shown else _SELF_TAUGHT
             self.guide = PickAdversary(**scale) if self._by_picks else TurnAdversary()
         self.stakes = (SUCCESS, 0)
         """What success and failure pay."""

@@ -36,7 +36,7 @@ def _for_multiwoz(topic: WozTopic) -> Candidate:
     if topic.leaving:
         return "bye", None
     if row is None:
-        return _DONE if draft else ("nooffer", None)
+        return _DONE if draft else ("nooffer" if topic.may_refuse() else "reqmore", None)
     for slot in topic.questions:
         step = ("tell", slot) if slot != REFERENCE else ("inform_byname", None)
         if step not in draft and (slot != REFERENCE or row in booking.made):

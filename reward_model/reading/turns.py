@@ -44,7 +44,7 @@ _INTENTS: Final = {name: _AT[name] for name in HEARD[:8]} | {
 _REPLIES: Final = {"request": "requests", "confirm": "confirms", "select": "selects"} | {
     "reqmore": "asks_for_more"
 }
-_AMISS: Final = [_AT[name] for name in ("waiting", "contradicted", "untold")]
+_AMISS: Final = [_AT[name] for name in ("waiting", "contradicted", "untold", "turn")]
 _STATING: Final = frozenset({"inform", "hello", "affirm", "negate", "deny", "reqalts"})
 _SEVERAL: Final = "\0"
 """Opens a wish that is not one plain value, and so cannot be compared with what was offered."""

@@ -17,7 +17,7 @@ from askless.agent.domain.clock import time_amount
 from askless.agent.domain.matches import Matches
 from askless.agent.domain.multi import COUNT, REFERENCE, Part
 from askless.agent.domain.slot import NAME
-from askless.agent.domain.wish import DONTCARE, Filter, Wish
+from askless.agent.domain.wish import DONTCARE, Constraints, Filter, Wish
 
 _FEW: Final = 40
 
@@ -44,6 +44,8 @@ class WozTopic(Topic):
         self.matches = part.domain.search(())
         self.row = None
         self.questions = []
+        self._constraints: Constraints = ()
+        self._refused: Constraints | None = None
         self.unclear: str | None = None
         """A slot just given a value that could not be made out. It has to be asked for again."""
 
@@ -78,9 +80,9 @@ class WozTopic(Topic):
         options: list[Candidate] = [("request", slot) for slot in unsettled]
         if not booking.declined:
             options += [("request", slot) for slot in booking.missing()]
-        if row is None:
+        if self.may_refuse():
             options.append(("nooffer", None))
-        else:
+        elif row is not None:
             cell, questions = part.domain.cell, self.questions
             told = (slot for slot in part.slots if slot in part.askable)
             options += [("tell", slot) for slot in told if slot in questions or cell(row, slot)]
@@ -89,6 +91,10 @@ class WozTopic(Topic):
             options += self._about(row)
         options = [option for option in options if option not in self.draft]
         return [*options, ("reqmore", None), *([("done", None)] if self.draft else [])]
+
+    def may_refuse(self) -> bool:
+        """A search is refused once: a user who is refused again before changing it hangs up."""
+        return self.row is None and self._refused != self._constraints
 
     def realise(self, kind: str, slot: str | None, rng: Random) -> Acts:
         part, row = self.part, self.row
@@ -146,8 +152,8 @@ class WozTopic(Topic):
             for slot, ranked in self.belief.wishes.items()
             if ranked and ranked[0][1] >= LIKELY
         }
-        constraints = sorted([entry for entry in self.accepted.items() if entry[1] != DONTCARE])
-        self.matches = self.part.domain.search(tuple(constraints))
+        self._constraints = tuple(sorted([e for e in self.accepted.items() if e[1] != DONTCARE]))
+        self.matches = self.part.domain.search(self._constraints)
         # An item that nothing has been said of need not be kept to.
         if self.row is not None and not (self.told and self.row in self.matches):
             self.row, self.told = None, set()
@@ -169,5 +175,7 @@ class WozTopic(Topic):
                 self.told.add(act.slot)
                 if act.slot in self.questions:
                     self.questions.remove(act.slot)
-            if act.intent != "inform":
+            if act.intent == "nooffer":
+                self._refused = self._constraints
+            elif act.intent != "inform":
                 self.booking.record(act, self.row)
