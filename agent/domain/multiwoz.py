@@ -16,6 +16,12 @@ from askless.agent.errors import InputError
 
 DATABASE_SUFFIX: Final = "_db.json"
 _TIMES: Final = {"leave at": ">=", "arrive by": "<="}
+_SYNONYMS: Final = {
+    "duration": ("travel time", "journey time", "trip time"),
+    "entrance fee": ("admission", "entry fee", "entrance price"),
+    "train id": ("train number",),
+    "stars": ("star rating",),
+}
 _CONTACT: Final = ("address", "phone", "postcode")
 
 
@@ -104,6 +110,7 @@ def _part(name: str, path: Path) -> Part:
             Slot(
                 name=slot,
                 label=slot,
+                synonyms=_SYNONYMS.get(slot, ()),
                 kind=kind if informable else "text",
                 values=(column.amounts() or values) if informable else (),
                 unit=CLOCK if slot in _TIMES else "",

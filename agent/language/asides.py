@@ -54,7 +54,8 @@ def abilities(describer: Describer) -> str:
     labels = [describer.slots[slot].label for slot in domain.searchable]
     labels = labels if len(labels) <= 5 else [*labels[:4], "more"]
     by = joined(labels, "and" if "more" in labels else "or") or "name"
-    return f"I can find you {describer.items(())} by {by}."
+    also = f" I can also help with {joined(describer.neighbours)}." * bool(describer.neighbours)
+    return f"I can find you {describer.items(())} by {by}.{also}"
 
 
 def lacks(describer: Describer, dialogue: PeopleDialogue, wish: Act) -> str:

@@ -2,17 +2,19 @@
 
 from random import Random
 
-from askless.agent.dialogue.episode import Pick, Turn
+from askless.agent.dialogue.core import respond
+from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.domain import Domain
-from askless.agent.language.speech import Speech
-from askless.agent.language.understanding import Understanding
-from askless.agent.policy.handcrafted_people import choose_for_people
+from askless.agent.domain.multi import MultiDomain
+from askless.agent.language.choice import AnySpeech, AnyUnderstanding
+from askless.agent.policy.handcrafted import Handcrafted
 
 
 class Conversation:
-    def __init__(self, domain: Domain, understanding: Understanding, speech: Speech) -> None:
-        self.dialogue = PeopleDialogue(domain)
+    def __init__(self, domain: Domain, understanding: AnyUnderstanding, speech: AnySpeech) -> None:
+        several = isinstance(domain, MultiDomain) and MultiDialogue(domain)
+        self.dialogue = several or PeopleDialogue(domain)
         self.opening = speech.say(self.dialogue.last_acts, self.dialogue)
         self._understanding = understanding
         self._speech = speech
@@ -20,10 +22,7 @@ class Conversation:
 
     def reply(self, text: str) -> str:
         dialogue = self.dialogue
-        dialogue.hear(self._understanding.hear(text, dialogue))
-        action = choose_for_people(dialogue, self._rng).action
-        acts = dialogue.realise(action, self._rng)
-        turn = Turn(dialogue.heard, (Pick(action, 1.0, "handcrafted"),), acts, text)
-        dialogue.record(turn)
-        turn.reply = self._speech.say(acts, dialogue)
+        heard = self._understanding.hear(text, dialogue)
+        [turn] = respond([dialogue], [heard], Handcrafted(), "handcrafted", self._rng)
+        turn.text, turn.reply = text, self._speech.say(turn.acts, dialogue)
         return turn.reply

@@ -8,11 +8,13 @@ from typing import Final
 import numpy as np
 
 from askless.agent.dialogue.people.replies import BLANK
+from askless.agent.domain.clock import CLOCK
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.matches import Matches
 from askless.agent.domain.nouns import plural_of, singular_of
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE, Filter, Wish
+from askless.agent.language.clock_phrasing import ClockPhrasing
 from askless.agent.language.english import ENGLISH, listed
 from askless.agent.language.flag_phrasing import FlagPhrasing
 from askless.agent.language.flags import flag_values
@@ -51,8 +53,10 @@ _KIND_LABELS: Final = (
 
 
 class Describer:
-    def __init__(self, domain: Domain) -> None:
-        self.domain = domain
+    """`neighbours` are the plurals of any other catalogues that the same chat can be about."""
+
+    def __init__(self, domain: Domain, neighbours: Sequence[str] = ()) -> None:
+        self.domain, self.neighbours = domain, neighbours
         self.slots = {name: _phrasing(domain, name) for name in domain.slots}
         self._values = lru_cache(maxsize=256)(self._count_values)
         self._items = lru_cache(maxsize=_REMEMBERED)(self._describe)
@@ -161,7 +165,10 @@ class Describer:
             for value in (column.levels[code],) if column.parts is None else column.parts[code]:
                 if value not in ("", BLANK):
                     totals[value] += int(counts[code])
-        return in_order([value for value, _ in totals.most_common()], self.slots[slot].ranks)
+        words = self.slots[slot]
+        return [
+            *map(words.spelt, in_order([value for value, _ in totals.most_common()], words.ranks))
+        ]
 
     def amounts(self, slot: str, rows: Matches, shares: Sequence[float]) -> list[float]:
         """Return quantiles of a numeric slot over the rows, or nothing if no row has an amount."""
@@ -185,6 +192,8 @@ class Describer:
 
 def _phrasing(domain: Domain, name: str) -> Phrasing:
     slot = domain.slots[name]
+    if slot.unit == CLOCK:
+        return ClockPhrasing(domain, slot)
     if flag_values(domain, name):
         return FlagPhrasing(domain, slot)
     return (NumberPhrasing if slot.kind == "number" else Phrasing)(domain, slot)
@@ -202,6 +211,10 @@ def _merged(statements: list[str]) -> list[str]:
 def _distance(words: Phrasing) -> int:
     """Order modifiers as English does: the kind next to the noun, the price furthest from it."""
     label = words.label.casefold()
+    if isinstance(words, ClockPhrasing):
+        return 5 + label.startswith(("arriv", "end", "clos"))
+    if label == "day":
+        return 4
     if label.endswith(_KIND_LABELS) and "fuel" not in label:
         return 0
     if BRANDS.search(label):
@@ -221,6 +234,8 @@ def _chained(phrases: list[str], plural: bool) -> list[str]:
         groups[first if first in groups else ""].append(rest if first in groups else phrase)
     prices = [phrase for phrase in groups[""] if phrase.startswith("for ")]
     chain = [phrase for phrase in groups[""] if phrase not in prices]
+    if len(chain) > 1 and chain[-2].startswith("leaving "):
+        chain.insert(-1, "and")
     having = [
         f"{word} {joined(groups[word], last)}"
         for word, last in (("with", "and"), ("without", "or"))

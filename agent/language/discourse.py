@@ -14,7 +14,7 @@ def read_discourse(reading: Reading) -> None:
         reading.guesses.insert(0, Guess((Act("restart"),), SURE))
     _refer_back(reading, cues)
     _read_moves(reading, cues, strange)
-    answer = _yes_or_no(reading, strange)
+    answer = reading.answer = _yes_or_no(reading, strange)
     # The rules of a dialogue know what "yes" means only for a column that spells it so.
     slot = (
         reading.asked[0]

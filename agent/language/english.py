@@ -33,6 +33,7 @@ class _English(msgspec.Struct, frozen=True):
     spoken: dict[str, str]
     multipliers: dict[str, int]
     cues: dict[str, str]
+    errands: dict[str, str]
     scales: dict[str, Scale]
     abbreviations: dict[str, str]
     initials: dict[str, dict[str, str]]
@@ -52,6 +53,9 @@ def _resource(name: str) -> str:
 ENGLISH: Final = msgspec.convert(tomllib.loads(_resource("english.toml")), _English)
 SYNONYMS: Final = [listed(line) for line in _resource("synonyms.txt").splitlines()]
 ORIGINS: Final = re.compile(r"\b(country|origin)$")
+STARTS: Final = ("departure", "origin", "from")
+ENDS: Final = ("destination", "to")
+"""The labels of a journey's two ends."""
 AVOIDING: Final = ("free", "allergy", "allergies", "intolerance", "intolerant")
 """Words that exclude what stands before them."""
 CURRENCIES: Final = tuple(listed(ENGLISH.scales["price"].units))

@@ -18,7 +18,7 @@ _UNKNOWN: Final = Entry()
 _FILLER: Final = Entry(filler=True)
 _POLITE: Final = ("please", "thank", "one", "now", "later", "soon", "then", "for", "bye")
 _QUESTION_WORDS: Final = ("ask", "where", "when", "how", "cost")
-_LONGEST_TEXT: Final = 1000
+LONGEST_TEXT: Final = 1000
 _STOCK_PHRASE: Final = 40
 """Turns this short recur, as "no preference" and the quick replies do, so their marks are kept."""
 _FAMILIAR: Final = 60_000
@@ -84,7 +84,7 @@ class Marker:
         places: list[tuple[int, int]] = []
         questions = set()
         clause = sentence = 0
-        for token in tokenise(text[:_LONGEST_TEXT]):
+        for token in tokenise(text[:LONGEST_TEXT]):
             if token == "?":
                 questions.add(sentence)
             if token in STOPS or token in PAUSES:

@@ -8,6 +8,7 @@ from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.dialogue.people.replies import BLANK
 from askless.agent.dialogue.people.wishes import wish_reader
+from askless.agent.domain.clock import CLOCK
 from askless.agent.language.descriptions import Describer
 from askless.agent.language.english import listed
 from askless.agent.language.grammar import joined
@@ -84,6 +85,8 @@ class Offers:
 
     def _superlative(self, slot: str, lowest: bool) -> str:
         words = self._describer.slots[slot]
+        if words.slot.unit == CLOCK:
+            return "The first" if lowest else "The last"
         if words.scale is None or " " in words.label or words.scale.bare == ">=":
             return f"The one with the {'lowest' if lowest else 'highest'} {words.label}"
         adjective = listed(words.scale.low if lowest else words.scale.high)[0]

@@ -1,12 +1,13 @@
 """How one column is spoken of, worked out from its label, its unit and its values."""
 
 import re
+from string import capwords
 from typing import Final, NamedTuple
 
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import Slot
 from askless.agent.domain.wish import Filter, Wish
-from askless.agent.language.english import ENGLISH, ORIGINS, initials, word_counts
+from askless.agent.language.english import ENDS, ENGLISH, ORIGINS, STARTS, initials, word_counts
 from askless.agent.language.grammar import is_code, is_plural, joined, label_of, one, spaced
 from askless.agent.language.measures import ranks_of, scale_of
 
@@ -86,6 +87,10 @@ class Phrasing:
         if _PLACES.search(label):
             self.phrase, self.predicate = "in {}", "is in {}"
             self.question = f"Which {self.label} do you have in mind?"
+        elif label in ENDS:
+            self.phrase, self.predicate, self.question = "to {}", "goes to {}", "Where to?"
+        elif label in STARTS and label != "origin":
+            self.phrase, self.predicate, self.question = "from {}", "leaves from {}", "Where from?"
         elif ORIGINS.search(label):
             self.phrase, self.predicate = "from {}", "is from {}"
         elif re.fullmatch(r"\w+s (with|for|to|in|on)", label):
@@ -130,12 +135,19 @@ class Phrasing:
         else:
             self.phrase = ""
 
+    def spelt(self, value: str) -> str:
+        """Give capitals to a station or weekday that the catalogue has in lower case."""
+        proper = self.label.casefold() in (*STARTS, *ENDS, "day")
+        return capwords(value) if proper and value.islower() else value
+
     def value(self, value: str) -> str:
         """Write a value, or a cell that holds several, as it stands in a sentence."""
         parts = self._parts.get(value, (value,))
         if len(parts) > 1:
             return joined([self.value(part) for part in parts])
         value = self._initials.get(value.casefold(), value)
+        if (spelt := self.spelt(value)) != value:
+            return spelt
         shouted = value.isupper() and len(value) > 4 and value.isalpha()
         if (
             self._common

@@ -43,6 +43,9 @@ class Reading:
         self.row = row_in_focus(dialogue)
         self.named = any(mark.names for mark in self.marks)
         self.has_item = self.row is not None or self.named
+        self.answer: str | None = None
+        """The intent of a "yes", "no" or "OK" that opens the turn, whether or not it is guessed."""
+        self.by_heart = False
 
     def guess(
         self,

@@ -1,5 +1,6 @@
 """Acts to English. Every fact in a reply comes from the catalogue."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Final
@@ -22,6 +23,7 @@ from askless.agent.language.reading import row_in_focus
 from askless.agent.language.suggestions import suggest
 from askless.agent.language.wording import check_wording
 
+GOODBYE: Final = "Goodbye, and thanks for stopping by!"
 _CARD_FACTS: Final = 12
 _EXAMPLES: Final = 5
 
@@ -34,33 +36,37 @@ class Card(Struct, frozen=True):
 class Speech:
     """Call its methods after `dialogue.record`, or on a fresh dialogue for the opening."""
 
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: Domain, neighbours: Sequence[str] = ()) -> None:
         check_wording(domain)
         self._domain = domain
-        self._describer = Describer(domain)
-        self._offers = Offers(self._describer)
+        self.describer = Describer(domain, neighbours)
+        self._offers = Offers(self.describer)
         self._wishes = wish_reader(domain)
         self._card = lru_cache(maxsize=1024)(self._describe_row)
 
     def say(self, acts: Acts, dialogue: Dialogue) -> str:
-        preface = ""
-        if isinstance(dialogue, PeopleDialogue) and dialogue.turns:
+        if isinstance(dialogue, PeopleDialogue) and "repeat" in dialogue.said:
             before = dialogue.turns[-2] if len(dialogue.turns) > 1 else None
-            if "repeat" in dialogue.said and before and before.reply and before.acts == acts:
+            if before and before.reply and before.acts == acts:
                 return before.reply
-            if last_kind(dialogue) == "repeat":
-                preface = aside(self._describer, dialogue)
-            elif dialogue.lacking is not None:
-                preface = cannot_search(dialogue, dialogue.lacking)
-            elif "restart" in dialogue.said:
-                preface = "All right, let's start again."
-            elif "thankyou" in dialogue.said and acts[0].intent == "reqmore":
-                preface = "You're welcome!"
-        return " ".join(f"{preface} {self._reply(acts, dialogue)}".split())
+        return " ".join(f"{self.preface(acts, dialogue)} {self._reply(acts, dialogue)}".split())
+
+    def preface(self, acts: Acts, dialogue: Dialogue) -> str:
+        """Return what is said before the acts themselves, if anything."""
+        if not (isinstance(dialogue, PeopleDialogue) and dialogue.turns):
+            return ""
+        if last_kind(dialogue) == "repeat":
+            return aside(self.describer, dialogue)
+        if dialogue.lacking is not None:
+            return cannot_search(dialogue, dialogue.lacking)
+        if "restart" in dialogue.said:
+            return "All right, let's start again."
+        thanked = "thankyou" in dialogue.said and acts[0].intent == "reqmore"
+        return "You're welcome!" if thanked else ""
 
     def suggestions(self, dialogue: Dialogue) -> list[str]:
         """Return quick replies to the agent's last turn."""
-        return suggest(self._describer, dialogue)
+        return suggest(self.describer, dialogue)
 
     def card(self, dialogue: Dialogue) -> Card | None:
         """Return the facts of the item that the agent's last turn was about."""
@@ -73,7 +79,7 @@ class Speech:
                 capitalised(words.label),
                 words.value(cell) if words.flag or words.slot.kind == "number" else cell,
             )
-            for slot, words in self._describer.slots.items()
+            for slot, words in self.describer.slots.items()
             if slot != NAME and (cell := self._domain.cell(row, slot)) not in ("", BLANK)
         ]
         return Card(self._domain.cell(row, NAME), facts[:_CARD_FACTS])
@@ -88,13 +94,13 @@ class Speech:
                 return self._question(opening.slot or "", dialogue)
             return self._check(acts, opening.slot or "")
         if opening.intent == "bye":
-            return wording.get("goodbye", "Goodbye, and thanks for stopping by!")
+            return wording.get("goodbye", GOODBYE)
         if opening.intent == "reqmore":
             if isinstance(dialogue, PeopleDialogue) and "affirm" in dialogue.said:
                 return "What else would you like to know?"
             return wording.get("anything_else", "Is there anything else I can help with?")
         if not dialogue.turns:
-            greeting = f"Hello! {abilities(self._describer)} What are you looking for?"
+            greeting = f"Hello! {abilities(self.describer)} What are you looking for?"
             return wording.get("greeting", greeting)
         if isinstance(dialogue, PeopleDialogue) and dialogue.listed:
             return (
@@ -110,7 +116,7 @@ class Speech:
         return "What else matters to you?" if dialogue.accepted else "What are you looking for?"
 
     def _question(self, slot: str, dialogue: Dialogue) -> str:
-        describer, rows = self._describer, dialogue.matches()
+        describer, rows = self.describer, dialogue.matches()
         words = describer.slots[slot]
         lead = ""
         if isinstance(dialogue, PeopleDialogue):
@@ -132,15 +138,15 @@ class Speech:
         return f"{lead}{words.question.rstrip('?')}: {joined(values, 'or')}?"
 
     def _check(self, acts: Acts, slot: str) -> str:
-        label = self._describer.slots[slot].label
+        label = self.describer.slots[slot].label
         if acts[0].intent == "select":
-            if self._describer.slots[slot].flag:
-                return self._describer.slots[slot].question
+            if self.describer.slots[slot].flag:
+                return self.describer.slots[slot].question
             choices = [f"any {label}" if a.value == DONTCARE else a.value or "" for a in acts]
             return f"Sorry, did you mean {joined(choices, 'or')}?"
         if acts[0].value == DONTCARE:
             return f"So any {label} will do?"
-        return f"Just to check, you'd like {self._describer.items(self._wished(acts))}?"
+        return f"Just to check, you'd like {self.describer.items(self._wished(acts))}?"
 
     def _wished(self, acts: Acts) -> list[tuple[str, Wish]]:
         wishes = []
@@ -154,7 +160,7 @@ class Speech:
     def _nothing(self, acts: Acts, dialogue: Dialogue) -> str:
         wishes = self._wished(acts)
         seen = [act.value or "" for act in acts[1:] if act.slot == NAME]
-        wanted = self._describer.items(wishes, None)
+        wanted = self.describer.items(wishes, None)
         if len(seen) == 1:
             text = f"Sorry, I have no other {wanted} besides {sentence(seen[0])}"
         elif seen:
@@ -168,7 +174,7 @@ class Speech:
 
     def _advice(self, dialogue: PeopleDialogue, others: bool) -> str:
         """Say which wish to give up, and what that would bring."""
-        advice, describer = dialogue.advice, self._describer
+        advice, describer = dialogue.advice, self.describer
         if advice is None:
             return ""
         labels = joined([describer.slots[slot].label for slot in advice.slots])

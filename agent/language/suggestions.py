@@ -7,6 +7,7 @@ from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.matches import Matches
 from askless.agent.domain.slot import NAME
+from askless.agent.language.clock_phrasing import ClockPhrasing
 from askless.agent.language.descriptions import Describer
 from askless.agent.language.grammar import capitalised, is_plural
 from askless.agent.language.number_phrasing import NumberPhrasing
@@ -48,6 +49,8 @@ def _answers(describer: Describer, slot: str, rows: Matches) -> list[str]:
         return ["Yes", "No"]
     if not isinstance(words, NumberPhrasing):
         return [capitalised(value) for value in describer.values(slot, rows)[:_VALUES]]
+    if isinstance(words, ClockPhrasing):
+        return ["In the morning", "In the afternoon", "In the evening"]
     amounts = describer.amounts(slot, rows, (0.25, 0.5, 0.75))
     cheap_is_good = words.scale is not None and (
         words.scale.bare == "<=" or "light" in words.scale.low

@@ -20,7 +20,7 @@ from askless.agent.language.marks import Marker
 from askless.agent.language.off_topic import doubt_if_off_topic
 from askless.agent.language.phrases import learn_from_corpus, learn_from_example, read_taught
 from askless.agent.language.pointing import read_names
-from askless.agent.language.reading import SURE, Reading, hypotheses, names_shown
+from askless.agent.language.reading import SURE, Guess, Reading, hypotheses, names_shown
 from askless.agent.language.replay import in_context
 from askless.agent.language.reweighing import Reweigher, candidates
 from askless.agent.language.tokens import stems
@@ -35,18 +35,18 @@ class Understanding:
 
     def __init__(self, domain: Domain, corpus: Sequence[Sentence] = ()) -> None:
         self._domain = domain
-        self._lexicon = Lexicon(domain)
-        self._marker = Marker(domain, self._lexicon)
+        self.lexicon = Lexicon(domain)
+        self._marker = Marker(domain, self.lexicon)
         self._reweigher: Reweigher | None = None
-        examples = read_examples(domain, self._lexicon)
+        examples = read_examples(domain, self.lexicon)
         self._by_heart = {tuple(stems(example.text)): example.acts for example in examples}
         for example in examples:
             reading = self._read(example.text, PeopleDialogue(domain))
-            learn_from_example(self._lexicon, example, reading)
+            learn_from_example(self.lexicon, example, reading)
         if examples:
             self._marker.learn_words()
-        if sentences := fit_corpus(corpus[:_MOST_SENTENCES], domain, self._lexicon):
-            learn_from_corpus(self._lexicon, list(self._read_all(sentences)))
+        if sentences := fit_corpus(corpus[:_MOST_SENTENCES], domain, self.lexicon):
+            learn_from_corpus(self.lexicon, list(self._read_all(sentences)))
             self._marker.learn_words()
             read = [
                 (sentence, candidates(reading)) for sentence, reading in self._read_all(sentences)
@@ -55,17 +55,21 @@ class Understanding:
 
     def hear(self, text: str, dialogue: Dialogue) -> Heard:
         """Read a turn in the light of the dialogue so far. Next, call `dialogue.hear`."""
-        if self._by_heart and (acts := self._by_heart.get(tuple(stems(text)))):
-            return (Hypothesis(acts, SURE),)
+        return hypotheses(self.read(text, dialogue).guesses) or _NOTHING
+
+    def read(self, text: str, dialogue: Dialogue) -> Reading:
+        """Return the guesses that `hear` arranges, with the marks that they came from."""
         reading = self._read(text, dialogue)
-        if self._reweigher is not None:
+        if self._by_heart and (acts := self._by_heart.get(tuple(stems(text)))):
+            reading.guesses, reading.by_heart = [Guess(acts, SURE)], True
+        elif self._reweigher is not None:
             self._reweigher.apply(reading)
-        return hypotheses(reading.guesses) or _NOTHING
+        return reading
 
     def _read(self, text: str, dialogue: Dialogue) -> Reading:
         """Apply the rules in turn. Each takes the marks that it explains from those that follow."""
         shown = names_shown(dialogue)
-        reading = Reading(self._marker.mark(text, shown), self._lexicon, dialogue)
+        reading = Reading(self._marker.mark(text, shown), self.lexicon, dialogue)
         read_taught(reading)
         read_names(reading, shown)
         read_amounts(reading)

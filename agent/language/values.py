@@ -6,6 +6,7 @@ from typing import Final
 from askless.agent.dialogue.acts import Act, Acts
 from askless.agent.dialogue.state import wish_acts
 from askless.agent.domain.wish import DONTCARE, Filter
+from askless.agent.language.english import ENDS, STARTS
 from askless.agent.language.marks import Mark, same_slot
 from askless.agent.language.phrasebook import Sense
 from askless.agent.language.reading import Guess, Reading
@@ -59,7 +60,7 @@ def _senses(reading: Reading, at: int) -> list[Sense]:
     senses = mark.entry.senses
     if _names_own_column(reading, at):
         return []
-    if labelled := _labelled(reading, at):
+    if labelled := _labelled(reading, at) or _by_direction(reading, at):
         return labelled
     chatting = mark.cue in ("no", "yes", "any") or (mark.cue and len(reading.marks) > 2)
     answering = len(reading.marks) < 5 and not chatting
@@ -109,6 +110,23 @@ def _labelled(reading: Reading, at: int) -> list[Sense]:
                     label.used = True
                     return [sense]
     return []
+
+
+def _by_direction(reading: Reading, at: int) -> list[Sense]:
+    """Tell a journey's two ends apart: "from Ely", "Ely to London", "arriving in London"."""
+    mark = reading.marks[at]
+    if len(mark.entry.senses) < 2:
+        return []
+    before = [word for word in reading.words[: mark.start] if word != "the"][-2:]
+    word = before[0] if before[-1:] in (["at"], ["in"], ["of"], ["is"]) else "".join(before[-1:])
+    following = reading.marks[at + 1 : at + 3]
+    goes_on = len(following) == 2 and following[0].cue == "to" and same_slot(following[1], mark)
+    if word.startswith(("from", "leav", "depart", "out")) or (goes_on and word != "to"):
+        labels: tuple[str, ...] = STARTS
+    else:
+        labels = ENDS if word.startswith(("to", "into", "for", "arriv", "be", "get")) else ()
+    slots = reading.domain.slots
+    return [sense for sense in mark.entry.senses if slots[sense.slot].label.casefold() in labels]
 
 
 def _weakly(reading: Reading, at: int) -> list[Sense]:

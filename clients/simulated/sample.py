@@ -3,9 +3,10 @@
 from random import Random
 
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.multi import MultiDomain
+from askless.agent.language.choice import speech_for, understanding_for
 from askless.agent.language.conversation import Conversation
-from askless.agent.language.speech import Speech
-from askless.agent.language.understanding import Understanding
+from askless.clients.simulated.multi.typing import typing_visitors
 from askless.clients.simulated.people import Person
 from askless.clients.simulated.text import Typist
 from askless.clients.simulated.user import SimulatedUser
@@ -13,7 +14,12 @@ from askless.clients.simulated.user import SimulatedUser
 
 def sample_conversation(domain: Domain, seed: int) -> list[tuple[str, str]]:
     """Return (speaker, text) pairs, the speakers being "agent" and "user"."""
-    conversation = Conversation(domain, Understanding(domain), Speech(domain))
+    conversation = Conversation(domain, understanding_for(domain), speech_for(domain))
+    if isinstance(domain, MultiDomain):
+        searched = any(part.domain.searchable for part in domain.parts.values())
+        if not searched:
+            return [("agent", conversation.opening)]
+        return converse(conversation, typing_visitors(domain, typos=0)(Random(seed)))
     return converse(conversation, Person(domain, Typist(domain, typos=0), Random(seed)))
 
 

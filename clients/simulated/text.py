@@ -87,15 +87,15 @@ class Typist:
             elif intent == "request":
                 sentences.append(self._questions(items, rng))
             else:
-                sentences.append(_one(_ALONE[intent], rng))
+                sentences.append(one_of(_ALONE[intent], rng))
         text = " ".join(self._slip(word, rng) for word in ", ".join(sentences).split())
         return text.lower() if rng.random() < 0.4 else text[0].upper() + text[1:]
 
     def _wishes(self, acts: list[Act], asked: Act, rng: Random) -> str:
         if acts[0].slot is None:
-            return _one(_ANY, rng)
+            return one_of(_ANY, rng)
         if acts[0].slot == NAME:
-            return _one(_NAMINGS, rng).format(acts[0].value)
+            return one_of(_NAMINGS, rng).format(acts[0].value)
         answering = asked.intent in ("request", "select")
         phrases = [
             self._wish(
@@ -107,20 +107,22 @@ class Typist:
         if acts[0].value == DONTCARE:
             return wishes
         frames = _OPENINGS if asked.intent == "hello" else _ANSWERS if answering else _FOLLOW_UPS
-        return _one(frames, rng).format(wishes, noun=self._domain.noun, plural=self._domain.plural)
+        return one_of(frames, rng).format(
+            wishes, noun=self._domain.noun, plural=self._domain.plural
+        )
 
     def _wish(self, slot: Slot, acts: list[Act], asked: bool, rng: Random) -> str:
         first, label = acts[0], _label(slot, rng)
         if first.intent == "prefer":
-            return _one(_ORDERS[first.value or ""], rng).format(label=label)
+            return one_of(_ORDERS[first.value or ""], rng).format(label=label)
         if first.value == DONTCARE:
-            return _one(_ANY_OF_SLOT, rng).format(label=label)
+            return one_of(_ANY_OF_SLOT, rng).format(label=label)
         if slot.kind == "flag":
             bare = asked and rng.random() < 0.6
             return (
                 first.value or ""
                 if bare
-                else _one(_FLAGS[first.value or ""], rng).format(label=label)
+                else one_of(_FLAGS[first.value or ""], rng).format(label=label)
             )
         if slot.kind == "number":
             return _amounts(slot, acts, asked, rng)
@@ -131,12 +133,12 @@ class Typist:
         unclear = any(self._owners.get((act.value or "").lower()) != 1 for act in acts)
         if (not asked and (unclear or len(values) < 3 or values.isdigit())) or rng.random() < 0.3:
             values = f"{values} {label}" if rng.random() < 0.8 else f"{label} {values}"
-        return _one(_EXCLUSIONS, rng).format(values) if first.op == "!=" else values
+        return one_of(_EXCLUSIONS, rng).format(values) if first.op == "!=" else values
 
     def _questions(self, acts: list[Act], rng: Random) -> str:
         slots = [self._domain.slots[act.slot or ""] for act in acts]
         frames = _FLAG_QUESTIONS if all(slot.kind == "flag" for slot in slots) else _QUESTIONS
-        return _one(frames, rng).format(" and ".join(_label(slot, rng) for slot in slots))
+        return one_of(frames, rng).format(" and ".join(_label(slot, rng) for slot in slots))
 
     def _slip(self, word: str, rng: Random) -> str:
         if len(word) < 5 or not word.isalpha() or rng.random() >= self._typos:
@@ -161,7 +163,7 @@ def _amounts(slot: Slot, acts: list[Act], asked: bool, rng: Random) -> str:
         before = slot.unit in "£$€"
         figures[-1] = f"{slot.unit}{figures[-1]}" if before else f"{figures[-1]} {slot.unit}"
     bounds = _BOUNDS[acts[0].op] + (_LOOSE_BOUNDS.get(acts[0].op, "") if slot.unit else "")
-    amount = _one(_RANGES if len(acts) == 2 else bounds, rng).format(*figures)
+    amount = one_of(_RANGES if len(acts) == 2 else bounds, rng).format(*figures)
     if asked and rng.random() < 0.8:
         return amount
     label = _label(slot, rng)
@@ -178,5 +180,5 @@ def _value(slot: Slot, value: str, rng: Random) -> str:
     return rng.choice(synonyms) if synonyms and rng.random() < 0.3 else value
 
 
-def _one(choices: str, rng: Random) -> str:
+def one_of(choices: str, rng: Random) -> str:
     return rng.choice(choices.split("|"))

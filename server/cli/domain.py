@@ -57,6 +57,11 @@ def init(
     from askless.agent.domain.summary import summary_data, summary_text
     from askless.agent.domain.template import domain_file_text
 
+    if catalogue.is_dir():
+        raise InputError(
+            f"{catalogue} is a folder. Write a domain file for each catalogue, and list them under "
+            "[domains.NAME] in one more."
+        )
     said = DomainFile(str(catalogue), table=table, encoding=encoding, decimal=decimal)
     reading = read_described(said)
     out = out or catalogue.with_suffix(".toml")

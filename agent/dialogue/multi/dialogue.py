@@ -12,7 +12,7 @@ from askless.agent.dialogue.multi.people_topic import PeopleTopic
 from askless.agent.dialogue.multi.routing import route
 from askless.agent.dialogue.multi.topic import Topic
 from askless.agent.dialogue.multi.woz_topic import WozTopic
-from askless.agent.domain.multi import MultiDomain
+from askless.agent.domain.multi import REFERENCE, MultiDomain
 from askless.agent.domain.wish import Wish
 
 
@@ -33,8 +33,9 @@ class MultiDialogue(Dialogue):
         self.topics: dict[str, Topic] = {}
         self.waiting: list[Topic] = []
         """The topics still to be answered this turn, after `topic`."""
+        self.spoken: list[Topic] = []
+        """The topics that the user's last turn was about."""
         self._rules: type[Topic] = WozTopic if domain.multiwoz else PeopleTopic
-        self._spoken: list[Topic] = []
         self._picks: list[Pick] = []
         self._acts: list[Act] = []
         self._focus(WozTopic(next(iter(domain.parts.values())), domain.width))
@@ -92,13 +93,13 @@ class MultiDialogue(Dialogue):
         self.turns.append(turn)
         self.last_acts = turn.acts
         self._picks, self._acts = [], []
-        if self.topics and len(self._spoken) == 1:
+        if self.topics and len(self.spoken) == 1:
             self.topic.record(turn.picks, turn.acts)
         elif self.topics:
-            for topic in self._spoken:
+            for topic in self.spoken:
                 picks = [pick for pick in turn.picks if pick.action.domain == topic.part.name]
                 topic.record(picks, [act for act in turn.acts if act.domain == topic.part.name])
-            self._focus(self._spoken[-1])
+            self._focus(self.spoken[-1])
 
     def ending(self) -> Ending | None:
         if len(self.turns) >= self.turn_limit:
@@ -108,22 +109,24 @@ class MultiDialogue(Dialogue):
     def held(self) -> Iterator[tuple[str, str, Wish]]:
         for name, topic in self.topics.items():
             wishes = topic.accepted | topic.booking.details
+            if isinstance(topic, PeopleTopic) and (made := topic.booking.reference(topic.row)):
+                wishes[REFERENCE] = made
             yield from ((name, slot, wish) for slot, wish in wishes.items())
 
     def _take_up(self, heard: Heard) -> None:
         routed = route(self, heard)
         if not routed and self.topics:
             routed = {self.topic.part.name: (Hypothesis((Act("null"),), 1.0),)}
-        self._spoken = []
+        self.spoken = []
         for name, hypotheses in routed.items():
             topic = self.topics.pop(name, None) or self._rules(
                 self.domain.parts[name], self.domain.width
             )
             self.topics[name] = topic
             topic.hear(hypotheses)
-            self._spoken.append(topic)
-        if self._spoken:
-            first, *self.waiting = self._spoken
+            self.spoken.append(topic)
+        if self.spoken:
+            first, *self.waiting = self.spoken
             self._focus(first)
 
     def _focus(self, topic: Topic) -> None:

@@ -7,6 +7,7 @@ from typing import Final
 from askless.agent.dialogue.actions import Action, Candidate
 from askless.agent.dialogue.acts import Act, Acts, Heard, Hypothesis
 from askless.agent.dialogue.episode import Pick, Turn
+from askless.agent.dialogue.multi.journeys import needed_for_journey, order_by_time, with_times
 from askless.agent.dialogue.multi.topic import Topic
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.dialogue.people.manners import ASIDES, allowed
@@ -15,9 +16,14 @@ from askless.agent.domain.clock import time_amount
 from askless.agent.domain.multi import REFERENCE, Part
 from askless.agent.domain.slot import NAME
 
+OFFER: Final = "offerbook"
+AWAITED: Final = "booking"
+"""The slot by which a dialogue that carries on is told what the one before was `awaiting`."""
+
 _BOOKING: Final = frozenset({"offerbook", "book", "nobook", "tell", "done"})
 _PROPOSING: Final = (("inform", None), ("inform_alternatives", None))
 _OPENS: Final = ("inform", None, None)
+_RESTORED: Final = (REFERENCE, AWAITED)
 _LETTERS: Final = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 _REFERENCE_LENGTH: Final = 8
 _PLEASANTRIES: Final = frozenset({"thankyou", "ack", "hello", "affirm", "negate", "null"})
@@ -27,7 +33,7 @@ class PeopleTopic(Topic):
     """Nothing is booked until the user, with the item before them, has asked or agreed to it.
 
     `talk` is the dialogue about the catalogue alone. `awaiting` is what the agent's last turn
-    asked about the booking: "offerbook", a detail or None.
+    asked about the booking: `OFFER`, a detail or None. `answered` is whether `talk` spoke in it.
     """
 
     def __init__(self, part: Part, width: int) -> None:
@@ -35,6 +41,7 @@ class PeopleTopic(Topic):
         self.talk = PeopleDialogue(part.domain)
         self.belief = self.talk.belief
         self.awaiting: str | None = None
+        self.answered = False
         self._agreed: int | None = None
         self._offered: set[int | None] = set()
         self._addressed = self._cancels = self._asks_reference = False
@@ -44,10 +51,13 @@ class PeopleTopic(Topic):
         talk, booking, shown = self.talk, self.booking, self.talk.row
         self.stated, self._cancels, self._asks_reference = [], False, False
         likeliest = heard[0].acts if heard else ()
-        agrees = [self._take(act) for act in likeliest if self._is_booking(act, likeliest)]
         left = tuple(Hypothesis(self._searching(each.acts), each.confidence) for each in heard)
         talk.hear(left)
+        order_by_time(talk, self.part)
+        moves = [act for act in likeliest if self._is_booking(act)]
+        agrees = [self._take(act) for act in sorted(moves, key=lambda act: act.slot in _RESTORED)]
         self._addressed = not agrees or any(a.intent not in _PLEASANTRIES for a in left[0].acts)
+        self._addressed &= not self._cancels
         self.leaving = "bye" in talk.said
         self.stated += talk.evidence.support
         if talk.evidence.reset:
@@ -68,6 +78,8 @@ class PeopleTopic(Topic):
             return [step for step in due if step[0] in ("book", "nobook")] or [("bye", None)]
         if self._addressed and not draft and (self.part.bookable or not due):
             replies = allowed(talk)
+            if ("inform", None) in replies and (slot := needed_for_journey(talk, self.part)):
+                return [("request", slot)]
             idle = replies[0][0] in ("reqmore", "repeat") and ASIDES.isdisjoint(talk.said)
             if not (due and idle and talk.lacking is None):
                 return replies
@@ -92,13 +104,15 @@ class PeopleTopic(Topic):
             details = booking.acts(intent) if intent == "book" else ()
             opening = Act(intent, REFERENCE, reference, domain=name)
             return (opening,) if intent == "inform" else (opening, item, *details)
-        return self.talk.realise(Action(name, kind, slot), rng)
+        return with_times(
+            self.talk.realise(Action(name, kind, slot), rng), kind, self.talk, self.part
+        )
 
     def _searching(self, acts: Acts) -> Acts:
         """Return the acts that are not about the booking, as one catalogue's dialogue has them."""
         left = []
         for act in acts:
-            if self._is_booking(act, acts) or (act.intent, act.slot, act.value) == _OPENS:
+            if self._is_booking(act) or (act.intent, act.slot, act.value) == _OPENS:
                 continue
             amount = time_amount(act.value or "") if act.slot in self.part.times else None
             if amount is not None and act.slot:
@@ -109,14 +123,14 @@ class PeopleTopic(Topic):
         # Bringing a catalogue up invites its first question, as a nod does.
         return tuple(left) or (Act("ack"),)
 
-    def _is_booking(self, act: Act, acts: Acts) -> bool:
+    def _is_booking(self, act: Act) -> bool:
         if act.slot in self.part.details:
             return True
         if not self.part.bookable:
             return False
         if act.intent in ("affirm", "negate", "ack"):
             return self.awaiting is not None and act.slot is None
-        return act.intent in ("book", "nobook") or act.slot == REFERENCE
+        return act.intent in ("book", "nobook") or act.slot in _RESTORED
 
     def _take(self, act: Act) -> bool:
         """Take in an act about the booking, and say whether it tells the agent to go ahead."""
@@ -126,12 +140,26 @@ class PeopleTopic(Topic):
                 booking.give(act.slot, act.value)
                 self.stated.append(act.slot)
             return self.awaiting is not None or booked
+        if act.slot in _RESTORED and act.intent == "inform":
+            return self._restore(act)
         if act.intent in ("nobook", "negate"):
             booking.decline()
             self._agreed, self._cancels = None, booked and act.intent == "nobook"
             return False
         booking.wanted, booking.declined, self._asks_reference = True, False, booked
-        return True
+        self._offered.discard(self.talk.row)
+        return booked or act.intent != "request"
+
+    def _restore(self, act: Act) -> bool:
+        """Take over a booking, or the question about one, from the dialogue before a pause."""
+        booking, row = self.booking, self.talk.row
+        if row is None or not act.value:
+            return False
+        if act.slot == REFERENCE:
+            booking.made[row], booking.wanted = (act.value, booking.details.copy()), False
+        elif act.value == OFFER or act.value in self.part.details:
+            self.awaiting = act.value
+        return self.awaiting in self.part.details
 
     def _due(self) -> list[Candidate]:
         """Return the step that the booking calls for now, if any."""
@@ -146,7 +174,7 @@ class PeopleTopic(Topic):
             if missing := booking.missing():
                 step = ("request", missing[0])
                 worn_out = len(self.past) > 1 and all(step in turn for turn in self.past[-2:])
-                return [] if worn_out else [step]
+                return [] if worn_out and not self.stated else [step]
             return [("book", None)] if booking.ready(row) or self._asks_reference else []
         return [("offerbook", None)] if booking.wanted and self._may_offer() else []
 
@@ -169,6 +197,7 @@ class PeopleTopic(Topic):
     def _note(self, picks: Sequence[Pick], acts: Sequence[Act]) -> None:
         talk, details, before = self.talk, self.part.details, self.talk.row
         own = [a for a in acts if a.intent not in _BOOKING and a.slot not in (*details, REFERENCE)]
+        self.answered = bool(own)
         if own:
             searching = (p for p in picks if p.action.kind not in _BOOKING)
             kept = tuple(pick for pick in searching if pick.action.slot not in details)

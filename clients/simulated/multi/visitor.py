@@ -30,9 +30,13 @@ class _Errand:
 
 
 class Visitor(Scored):
-    """A `Person` for each errand, who may go on to book the item taken."""
+    """A `Person` for each errand, who may go on to book the item taken.
 
-    def __init__(self, domain: MultiDomain, rng: Random) -> None:
+    One who is `clear` is never misheard.
+    """
+
+    def __init__(self, domain: MultiDomain, rng: Random, *, clear: bool = False) -> None:
+        self._clear = clear
         self.done = self._hung_up = False
         self._rng = rng
         parts = list(domain.parts.values())
@@ -94,6 +98,7 @@ class Visitor(Scored):
         if person.done or not isinstance(heard, tuple):
             self._hung_up = True
             return None
+        heard = _clearly(*person.meant) if self._clear else heard
         unwanted = errand.details is None and any(act.intent == "offerbook" for act in system)
         more = [Act("inform")] * opens + [Act("nobook")] * (unwanted and self._declines())
         return tuple(Hypothesis((*more, *h.acts), h.confidence) for h in heard or _clearly())

@@ -1,0 +1,1 @@
+"""Typed English across several catalogues, with booking. Each catalogue keeps its own reader."""
