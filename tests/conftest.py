@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import torch
 from hypothesis import settings
-from rig.fixtures import postgres, server, wire  # noqa: F401
+from rig.fixtures import postgres, server, town, wire  # noqa: F401
 
 from askless.agent.domain.load import load_domain
 from askless.agent.tensors import use_one_thread

@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from askless.agent.errors import InputError
 from askless.clients.client import Client
+from askless.clients.simulated.multi.score import Score, Scored, average
 from askless.clients.simulated.rollout import SUCCESS_REWARD
 from askless.clients.simulated.user import Population, SimulatedUser
 
@@ -37,6 +38,7 @@ class Visit(Struct, frozen=True):
     turns: int
     asked: bool
     policy: str
+    score: Score | None = None
 
 
 def read_status(url: str) -> Status:
@@ -63,7 +65,8 @@ def visit(client: Client, user: SimulatedUser, answer: Callable[[bool], bool]) -
     asked = client.end().ask
     if asked:
         client.rate(answer(user.succeeded()))
-    return Visit(user.succeeded(), reply.turn, asked, reply.policy)
+    score = user.score() if isinstance(user, Scored) else None
+    return Visit(user.succeeded(), reply.turn, asked, reply.policy, score)
 
 
 def send_users(
@@ -112,7 +115,8 @@ def send_users(
 def summarise(visits: Sequence[Visit]) -> dict[str, float]:
     success = fmean(visit.success for visit in visits)
     turns = fmean(visit.turns for visit in visits)
-    return {
+    scores = [visit.score for visit in visits if visit.score]
+    return (average(scores) if scores else {}) | {
         "success": success,
         "reward": SUCCESS_REWARD * success - turns,
         "turns": turns,

@@ -1,7 +1,11 @@
 """Picks the simulated users who fit a running server."""
 
+from pathlib import Path
+
 from askless.agent.domain.load import BUILT_IN, load_domain
+from askless.agent.domain.multi import MultiDomain
 from askless.agent.errors import InputError
+from askless.clients.simulated.multi.typing import typing_visitors
 from askless.clients.simulated.people import people
 from askless.clients.simulated.remote import Status
 from askless.clients.simulated.task import Task
@@ -15,6 +19,7 @@ def population_for(
     env: int | None = None,
     seed: int = 0,
     text: bool = False,
+    corpus: Path | None = None,
 ) -> Population:
     """`domain` and `env` default to the server's. People who type `text` have no env."""
     if domain is None and server.domain not in BUILT_IN:
@@ -24,4 +29,8 @@ def population_for(
         raise InputError(f"The server talks about {server.domain}, not {catalogue.name}.")
     if text and (env or server.env):
         raise InputError("--text cannot be combined with --env: the benchmark's users do not type")
-    return people(catalogue, text=True) if text else Task(catalogue, env or server.env, seed).users
+    if text and isinstance(catalogue, MultiDomain):
+        return typing_visitors(catalogue)
+    if text:
+        return people(catalogue, text=True)
+    return Task(catalogue, env or server.env, seed, corpus).users

@@ -63,7 +63,7 @@ def chat(url: Url = DEFAULT_URL) -> None:
 
 
 @commands.command()
-@with_settings("domain", "env", "seed", "rater_error")
+@with_settings("domain", "env", "seed", "rater_error", "corpus")
 def simulate(
     settings: Settings,
     url: Url = DEFAULT_URL,
@@ -79,7 +79,7 @@ def simulate(
     from askless.clients.simulated.remote_population import population_for
     from askless.server.progress import progress
 
-    given = settings.model_dump(include={"domain", "env"}, exclude_unset=True)
+    given = settings.model_dump(include={"domain", "env", "corpus"}, exclude_unset=True)
     population = population_for(remote.read_status(url), **given, seed=settings.seed, text=text)
     try:
         with progress("Simulating", dialogues) as advance:
@@ -100,4 +100,9 @@ def simulate(
         f"reward {result['reward']:.2f}, {result['turns']:.1f} turns. "
         f"{result['questions']} users were asked for a rating."
     )
+    if "f1" in result:
+        summary += (
+            f" Inform F1 {result['f1']:.2f}, {result['acts_per_turn']:.1f} acts a turn, "
+            f"{result['hang_ups']:.1%} hung up."
+        )
     report({**result, "successes": [visit.success for visit in visits]}, as_json, summary)

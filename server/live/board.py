@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
 from random import Random
 from typing import Final
 
@@ -10,10 +9,9 @@ from safetensors import SafetensorError
 from safetensors.torch import load
 from sqlalchemy import Connection
 
-from askless.agent.domain.domain import Domain
 from askless.agent.errors import InputError
+from askless.agent.language.choice import AnyUnderstanding, understanding_for
 from askless.agent.language.corpus import Sentence
-from askless.agent.language.understanding import Understanding
 from askless.clients.simulated.task import Task
 from askless.reward_model.judge import Judge
 from askless.reward_model.model import RewardModel
@@ -47,7 +45,7 @@ class Board:
         self._brains: dict[str, Brain | None] = {}
         self._refreshing, self._loading = asyncio.Lock(), asyncio.Lock()
         self.controls, self.release, self.progress = Controls(), Release(), Progress()
-        self.understanding = Understanding(task.domain, corpus)
+        self.understanding = understanding_for(task.domain, corpus)
         self.judge = RewardModel(
             task.dialogue, reward=settings.reward, shaping="none", prior=not settings.no_warm_up
         ).judge()
@@ -91,11 +89,9 @@ class Board:
         await self._storage.write(notices.amend_controls, self._scope, change)
         await self.refresh()
 
-    def understanding_with(self, examples: Mapping[str, str]) -> Understanding:
+    def understanding_with(self, examples: Mapping[str, str]) -> AnyUnderstanding:
         """Build one that also knows these sentences, or raise `InputError`. This is slow."""
-        domain: Domain = copy(self._task.domain)
-        domain.examples = (*domain.examples, *examples.items())
-        return Understanding(domain, self._corpus)
+        return understanding_for(self._task.domain, self._corpus, examples)
 
     def _read_notices(self, connection: Connection) -> None:
         scope, revisions = self._scope, notices.revisions(connection, self._scope)

@@ -46,6 +46,12 @@ def check_disclosure(settings: Settings, reading: Reading) -> None:
             f"Serving {settings.domain} beyond this machine needs a domain file that lists its "
             "public columns. Write one with `askless domain init` and give it as --domain."
         )
+    for each in reading.parts.values() or [reading]:
+        _tell(each)
+
+
+def _tell(reading: Reading) -> None:
+    domain = reading.domain
     columns = ", ".join(dict.fromkeys(reading.headings.values()))
     log.info("%s %s. Users can be told: %s.", domain.size, domain.plural, columns)
     for heading, reason in reading.withheld.items():

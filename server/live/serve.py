@@ -29,7 +29,7 @@ _UNREAD_FRAME_BYTES: Final = 16 * MAX_FRAME_BYTES
 
 def serve(settings: Settings, domain: Domain) -> None:
     use_one_thread()
-    task = Task(domain, settings.env, settings.seed)
+    task = Task(domain, settings.env, settings.seed, settings.corpus)
     with (
         locked(settings.data_dir),
         listen(settings) as listener,

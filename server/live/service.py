@@ -2,8 +2,9 @@
 
 from random import Random
 
+from askless.agent.domain.multi import MultiDomain
+from askless.agent.language.choice import speech_for
 from askless.agent.language.corpus import read_sentences
-from askless.agent.language.speech import Speech
 from askless.clients.simulated.task import Task
 from askless.server.learning.live.origin import install_origin
 from askless.server.live.board import Board
@@ -30,8 +31,12 @@ class Service:
             install_origin(connection, task, settings)
         self.rng = Random(f"{settings.seed} versions")
         self.storage, self.metrics = Storage(database), Metrics()
-        self.speech, self.hearing = Speech(task.domain), Hearing(task.domain)
-        corpus = read_sentences(settings.corpus) if settings.corpus else ()
+        self.speech, self.hearing = speech_for(task.domain), Hearing(task.domain)
+        self.parts = (
+            list(task.domain.parts.values()) if isinstance(task.domain, MultiDomain) else []
+        )
+        self.catalogues = [part.domain for part in self.parts] or [task.domain]
+        corpus = read_sentences(settings.corpus) if settings.corpus and not self.parts else ()
         self.board = Board(task, settings, self.storage, corpus)
         self.desk = Desk(settings, self.storage, self.board, self.speech, self.metrics)
         self.metrics.halted.set_function(lambda: bool(self.board.release.halted))

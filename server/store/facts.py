@@ -17,6 +17,8 @@ SOURCES: Final[tuple[Source, ...]] = ("user", "outcome", "operator")
 
 Reason: TypeAlias = Literal["unsure", "audit", "everyone", "unasked", "imported"]
 
+BOOKING_INTENTS: Final = ("book", "nobook")
+
 _TURN: Final = msgspec.json.Decoder(Turn)
 _ACTS: Final = msgspec.json.Decoder(Acts)
 
@@ -98,6 +100,7 @@ def turn_row(dialogue: str, number: int, time: float, turn: Turn) -> dict[str, A
         "reply": turn.reply,
         "missed": turn.text is not None and all(map(_is_empty, likeliest)),
         "meaning": _json(Turn(turn.heard, turn.picks, turn.acts)),
+        "booking": any(act.intent in BOOKING_INTENTS for act in turn.acts) or None,
     }
 
 

@@ -58,6 +58,9 @@ turns = Table(
     Column("reply", Text),
     Column("missed", Boolean, nullable=False),
     Column("meaning", Text, nullable=False),
+    # True if the turn makes, changes or cancels a booking, and otherwise null.
+    Column("booking", Boolean),
+    _partial_index("ix_turns_booking", "time", "booking IS NOT NULL"),
 )
 
 labels = Table(

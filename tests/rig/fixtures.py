@@ -28,3 +28,12 @@ def postgres():
         pytest.skip("PostgreSQL's server programs are not installed")
     with Postgres() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def town(tmp_path_factory):
+    """The same as `server`, with hotels and restaurants to book."""
+    folder = tmp_path_factory.mktemp("town") / "data"
+    flags = ["--policy", "handcrafted", "--reward", "ask-all"]
+    with Server(folder, "--domain", "town", *flags) as running:
+        yield running

@@ -5,11 +5,12 @@ import { memory } from "./memory.js";
 
 const LONGEST_WAIT = 8000;
 const ITEMS_CARRIED = 20;
+const MOST_CARRIED = 64;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 const offersIn = ({ acts }) =>
   acts
-    .filter(({ slot, value, op }) => slot === "name" && value && value !== "none" && !op)
+    .filter(({ intent, slot, value, op }) => intent === "inform" && slot === "name" && value && value !== "none" && !op)
     .map(({ domain, slot, value }) => ({ domain, slot, value }));
 
 export class Conversation {
@@ -129,12 +130,18 @@ export class Conversation {
   }
 
   // Someone who comes back after a pause still wants what they wanted, still means the same item
-  // by "it", and has seen the others.
+  // by "it", has seen the others, and may be answering a question about a booking.
   async #carryOn() {
-    const offers = this.#offers.slice(-ITEMS_CARRIED);
+    const distinct = new Map(this.#offers.toReversed().map((item) => [JSON.stringify(item), item]));
+    const offers = [...distinct.values()].slice(0, ITEMS_CARRIED).reverse();
     const latest = new Map(offers.map(({ domain, value }) => [domain, value]));
     const items = offers.map((item) => ({ ...item, op: latest.get(item.domain) === item.value ? "=" : "!=" }));
-    await this.#start([...this.last.state, ...items]);
+    const asked = this.last.acts.filter(({ intent, slot }) => intent === "offerbook" || (intent === "request" && slot.startsWith("book ")));
+    const awaited = asked.map(({ domain, intent, slot }) => ({ domain, slot: "booking", value: slot ?? intent }));
+    // The catalogue that comes last is the one that the talk goes on about.
+    const topic = this.last.acts.findLast(({ domain }) => domain)?.domain;
+    const carried = [...this.last.state, ...items, ...awaited].slice(-MOST_CARRIED);
+    await this.#start(carried.toSorted((a, b) => (a.domain === topic) - (b.domain === topic)));
     this.#offers = offers;
   }
 

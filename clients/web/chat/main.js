@@ -13,7 +13,7 @@ const study = query.get("study");
 const enrolment = study ? { study, participant: query.get("participant") } : {};
 const code = memory(`code ${JSON.stringify(enrolment)}`);
 const input = byId("message");
-let labels = {};
+let about = null;
 let pause = null;
 let offered = false;
 
@@ -23,6 +23,7 @@ const ignore = () => {};
 
 function history(exchanges, unanswered) {
   view.history(exchanges);
+  offered = false;
   if (unanswered) view.bubble("user", unanswered);
 }
 
@@ -31,17 +32,18 @@ function reply(frame, pending) {
   view.card(frame.card);
   if (pending) view.bubble("user", pending);
   if (frame.task) view.task(frame.task);
-  view.wishes(frame.state, labels);
+  view.wishes(frame, about);
   view.suggestions(frame.final ? [] : frame.suggestions, say);
   byId("finish").hidden = frame.final || !frame.turn;
   if (parent !== window) parent.postMessage({ dialogue: frame.dialogue }, "*");
-  offered = Boolean(frame.card) || (offered && frame.turn > 1);
+  offered ||= Boolean(frame.card);
   watchForPause();
 }
 
 function watchForPause() {
   clearTimeout(pause);
-  if (offered && !study && !conversation.over) pause = setTimeout(end, PAUSE);
+  const midBooking = conversation.last?.acts.some(({ intent, slot }) => intent === "request" && slot.startsWith("book "));
+  if (offered && !study && !midBooking && !conversation.over) pause = setTimeout(end, PAUSE);
 }
 
 function say(text) {
@@ -56,7 +58,8 @@ function end() {
   conversation.end().catch(ignore);
 }
 
-function ended({ ask }, { token, turn }) {
+function ended({ ask, reason }, { token, turn }) {
+  offered &&= reason !== "goodbye";
   clearTimeout(pause);
   byId("finish").hidden = true;
   const again = () => conversation.startAfresh().then(() => input.focus(), ignore);
@@ -95,11 +98,10 @@ function obtainConsent(text) {
 
 async function begin() {
   const response = await fetch(`about${study ? `?${new URLSearchParams({ study })}` : ""}`);
-  const about = await response.json();
+  about = await response.json();
   if (!response.ok || (study && !enrolment.participant)) {
     return view.problem(about.detail ?? "Your link has no participant id. Please check it.");
   }
-  labels = about.labels;
   document.title = byId("title").textContent = capitalised(about.title);
   byId("description").textContent = about.description;
   if (code.get()) return finishStudy(code.get());

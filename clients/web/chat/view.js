@@ -4,6 +4,7 @@ import { button, byId, capitalised, h } from "../dom.js";
 
 const log = byId("log");
 const OPS = { "!=": "not ", "<=": "up to ", ">=": "at least " };
+const DETAILS = { "book day": "day", "book time": "time", "book stay": "nights", "book people": "people", ref: "reference" };
 let lastCard = null;
 
 function add(element) {
@@ -24,8 +25,8 @@ export function bubble(who, text) {
 }
 
 export function card(item) {
-  if (!item || item.title === lastCard) return;
-  lastCard = item.title;
+  if (!item || JSON.stringify(item) === lastCard) return;
+  lastCard = JSON.stringify(item);
   const facts = item.facts.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
   add(h("article", { className: "card" }, h("h2", {}, item.title), h("dl", {}, facts)));
 }
@@ -51,14 +52,23 @@ export function suggestions(texts, choose) {
   scroll();
 }
 
-export function wishes(state, labels) {
-  const bySlot = Map.groupBy(state.filter(({ value }) => value !== "dontcare"), ({ slot }) => slot);
-  const tags = [...bySlot].map(([slot, parts]) => {
-    const values = parts.map(({ op, value }) => (OPS[op] ?? "") + value).join(", ");
-    return h("span", { className: "tag" }, `${capitalised(labels[slot] ?? slot)}: ${values}`);
+// With several catalogues, only the wishes for the one that is being talked about.
+export function wishes({ state, acts }, { labels, times }) {
+  const domain = acts.findLast((act) => act.domain)?.domain;
+  const shown = state.filter((wish) => wish.domain === domain && wish.value !== "dontcare");
+  const tags = [...Map.groupBy(shown, ({ slot }) => slot)].map(([slot, parts]) => {
+    const written = times.includes(slot) ? asTime : ({ op, value }) => (OPS[op] ?? "") + value;
+    const label = labels[domain][slot] ?? DETAILS[slot] ?? slot;
+    return h("span", { className: "tag" }, `${capitalised(label)}: ${parts.map(written).join(", ")}`);
   });
-  const lead = h("span", { className: "quiet" }, "Looking for");
-  byId("wishes").replaceChildren(...(tags.length ? [lead, ...tags] : []));
+  const lead = Object.keys(labels).length > 1 ? capitalised(domain ?? "") : "Looking for";
+  byId("wishes").replaceChildren(...(tags.length ? [h("span", { className: "quiet" }, lead), ...tags] : []));
+}
+
+// As an amount, 09:45 is 9.45.
+function asTime({ op, value }) {
+  const time = isNaN(value) ? value : Number(value).toFixed(2).replace(".", ":");
+  return time + ({ "<=": " or earlier", ">=": " or later" }[op] ?? "");
 }
 
 export function task(steps) {

@@ -2,6 +2,7 @@
 
 import { byId, h } from "../dom.js";
 import { SignedOut, isSignedIn, signIn, signOut } from "./api.js";
+import { bookings } from "./bookings.js";
 import { dialogue, dialogues } from "./dialogues.js";
 import { labelling } from "./labelling.js";
 import { overview } from "./overview.js";
@@ -10,7 +11,7 @@ import { raters } from "./raters.js";
 import { sentences } from "./sentences.js";
 import { studies } from "./studies.js";
 
-const PAGES = { overview, dialogues, dialogue, labelling, raters, sentences, studies };
+const PAGES = { overview, dialogues, dialogue, bookings, labelling, raters, sentences, studies };
 let latest = 0;
 
 function signInPage() {
@@ -44,4 +45,5 @@ onunhandledrejection = async (event) => {
 const leave = () => (signOut(), show());
 byId("sign-out").onclick = leave;
 onhashchange = show;
+fetch("about").then(async (about) => (byId("bookings").hidden = !(await about.json()).books));
 show();

@@ -4,7 +4,8 @@ import { h } from "../dom.js";
 import { percent, table } from "./parts.js";
 
 const item = ({ slot = "", op = "=", value }) => (value == null ? slot : `${slot}${op}${value}`);
-const written = (acts) => acts.map((act) => `${act.intent}(${item(act)})`).join(" ");
+const within = ({ domain }) => (domain ? `${domain}.` : "");
+const written = (acts) => acts.map((act) => `${within(act)}${act.intent}(${item(act)})`).join(" ");
 const lines = (texts) => h("div", {}, texts.map((text) => h("p", {}, h("code", {}, text))));
 
 // What was said and no more, so that a labeller is not led by the agent's own view.
@@ -19,7 +20,7 @@ export function fullTranscript({ turns, beliefs, rewards }) {
     const picks = turn.picks.map(({ action, probability, explored }) =>
       [action.kind, action.slot, percent(probability), explored && "(explored)"].filter(Boolean).join(" "),
     );
-    const believed = beliefs[at].map(({ acts, probability }) => `${acts.map(item).join(", ")} ${percent(probability)}`);
+    const believed = beliefs[at].map(({ acts, probability }) => `${within(acts[0])}${acts.map(item).join(", ")} ${percent(probability)}`);
     const terms = Object.entries(rewards ?? {}).filter(([, values]) => values[at]);
     return [
       at + 1,

@@ -18,7 +18,7 @@ from askless.server.store.scope import scope_of
 def learn_alone(settings: Settings) -> None:
     log_to_stderr()
     use_one_thread()
-    task = Task(load_domain(settings.domain), settings.env, settings.seed)
+    task = Task(load_domain(settings.domain), settings.env, settings.seed, settings.corpus)
     scope = scope_of(task)
     with (
         closing(Database(settings.data_dir, settings.database)) as database,

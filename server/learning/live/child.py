@@ -39,7 +39,7 @@ def main() -> None:
     log_to_stderr()
     use_one_thread()
     try:
-        task = Task(load_domain(settings.domain), settings.env, settings.seed)
+        task = Task(load_domain(settings.domain), settings.env, settings.seed, settings.corpus)
         learn_for_ever(task, settings, Database(settings.data_dir), publish)
     except (InputError, OSError) as error:
         sys.exit(f"askless learner: {error}")

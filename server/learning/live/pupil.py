@@ -1,9 +1,11 @@
 """A trainer that follows the store's event log and survives restarts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import Final
+
+import numpy as np
 
 from askless.agent.errors import InputError
 from askless.clients.simulated.task import Task
@@ -78,11 +80,17 @@ class Pupil:
         places, steps = replay.places(spans), replay.steps
         terms = self.trainer.rewards.terms([span.dialogue for span in spans])
         terms |= {"bonus": steps.bonus[places].numpy(), "penalty": steps.penalty[places].numpy()}
-        rounded = {name: values.astype(float).round(2).tolist() for name, values in terms.items()}
-        ends = accumulate(span.length for span in spans)
+        # A step of the replay is a pick, and a turn may have several.
+        picks = self.trainer.rewards.picks_by_turn([span.dialogue for span in spans])
+        firsts = picks.cumsum() - picks
+        rounded = {
+            name: np.add.reduceat(values.astype(float), firsts).round(2).tolist()
+            for name, values in terms.items()
+        }
+        cuts = firsts.searchsorted([0, *accumulate(span.length for span in spans)]).tolist()
         return {
-            span.dialogue: {name: each[end - span.length : end] for name, each in rounded.items()}
-            for span, end in zip(spans, ends, strict=True)
+            span.dialogue: {name: each[start:end] for name, each in rounded.items()}
+            for span, (start, end) in zip(spans, pairwise(cuts), strict=True)
         }
 
     def save(self) -> None:

@@ -1,5 +1,6 @@
-"""Finding dialogues, reading one closely, and deleting a person's."""
+"""Finding dialogues and bookings, reading one closely, and deleting a person's."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from fastapi import APIRouter, HTTPException, Response
@@ -7,11 +8,14 @@ from sqlalchemy import Connection
 
 from askless.agent.dialogue.core import retrace
 from askless.agent.dialogue.dialogue import Dialogue
+from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.dialogue.state import wish_acts
+from askless.agent.domain.wish import Wish
 from askless.server.live.chores import erase
 from askless.server.live.service import Service
 from askless.server.live.web.bodies import json
 from askless.server.store import browsing
+from askless.server.store.bookings import read_bookings
 from askless.server.store.erasure import erase_person
 from askless.server.store.facts import Record
 from askless.server.store.records import read_record, read_records
@@ -49,6 +53,10 @@ def dialogue_routes(service: Service) -> APIRouter:
     async def view(dialogue: str) -> Response:
         return json(await service.storage.read(study_closely, dialogue))
 
+    @routes.get("/bookings")
+    async def bookings(before: float | None = None) -> Response:
+        return json(await service.storage.read(read_bookings, service.scope, before))
+
     @routes.delete("/people/{person}")
     async def forget(person: str) -> Response:
         return json({"deleted": await erase(service, erase_person, person)})
@@ -63,8 +71,16 @@ def _summary(record: Record) -> dict[str, Any]:
 
 
 def _belief(dialogue: Dialogue) -> list[dict[str, Any]]:
+    beliefs: dict[str | None, Mapping[str, Sequence[tuple[Wish, float]]]] = {}
+    if isinstance(dialogue, MultiDialogue):
+        for name, topic in dialogue.topics.items():
+            details = {slot: [(value, 1.0)] for slot, value in topic.booking.details.items()}
+            beliefs[name] = {**topic.belief.wishes, **details}
+    else:
+        beliefs[None] = dialogue.belief.wishes
     return [
-        {"acts": wish_acts("inform", slot, wish), "probability": probability}
-        for slot, ranked in dialogue.belief.wishes.items()
+        {"acts": wish_acts("inform", slot, wish, domain), "probability": probability}
+        for domain, wishes in beliefs.items()
+        for slot, ranked in wishes.items()
         for wish, probability in ranked[:_WISHES_SHOWN]
     ]

@@ -30,7 +30,8 @@ def sentence_routes(service: Service) -> APIRouter:
             {
                 "missed": [row for row in missed if row["text"] not in examples],
                 "examples": list(examples.items()),
-                "slots": list(service.task.domain.slots),
+                "slots": {each.name: list(each.slots) for each in service.catalogues},
+                "several": bool(service.parts),
             }
         )
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from askless.agent.dialogue.acts import Heard
 from askless.agent.dialogue.core import Policy, respond
 from askless.agent.dialogue.episode import Ending
+from askless.agent.language.choice import AnySpeech
 from askless.agent.language.speech import Speech
 from askless.agent.policy.actor import Explore
 from askless.agent.policy.handcrafted import Handcrafted
@@ -48,11 +49,17 @@ class Desk:
     """Each request returns once it is on disk, or raises `Stale` or `StoreError`."""
 
     def __init__(
-        self, settings: Settings, storage: Storage, board: Board, speech: Speech, metrics: Metrics
+        self,
+        settings: Settings,
+        storage: Storage,
+        board: Board,
+        speech: AnySpeech,
+        metrics: Metrics,
     ) -> None:
         self._storage, self._board, self._speech, self._metrics = storage, board, speech, metrics
         self._explore: Explore = "gently" if settings.env is None else "freely"
-        self._rng = Random(settings.seed)
+        # Booking references are drawn from it, so with several catalogues it must never repeat.
+        self._rng = Random(settings.seed if isinstance(speech, Speech) else None)
         self._waiting: list[_Job] = []
         self._worker: asyncio.Task[None] | None = None
 

@@ -6,6 +6,7 @@ from typing import Final
 from askless.agent.dialogue.acts import Act, Acts, Heard, Hypothesis
 from askless.agent.dialogue.state import plain
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.multi import MultiDomain
 from askless.agent.domain.wish import DONTCARE
 from askless.clients.protocol import Constraint, ProtocolError, UserAct, UserHypothesis
 
@@ -13,7 +14,7 @@ INTENTS: Final = frozenset(
     {
         *("hello", "inform", "request", "confirm", "affirm", "negate", "deny", "reqalts"),
         *("thankyou", "ack", "bye", "reqmore", "repeat", "null", "silence", "select"),
-        *("options", "prefer", "help", "restart", "compare", "book"),
+        *("options", "prefer", "help", "restart", "compare", "book", "nobook"),
     }
 )
 _ALIASES: Final = {"thank": "thankyou", "greet": "hello"}
@@ -25,7 +26,7 @@ class Hearing:
     """Slots and values that the catalogue lacks pass through, as users do ask for such things."""
 
     def __init__(self, domain: Domain) -> None:
-        self._domain = domain
+        self._several = isinstance(domain, MultiDomain)
         self._own_names = {name.casefold() for name in (domain.name, domain.noun, "general", "")}
         self._slots = {
             name.casefold(): slot.name
@@ -56,8 +57,11 @@ class Hearing:
         if intent not in INTENTS:
             known = ", ".join(sorted(INTENTS))
             raise ProtocolError("bad_act", f"Unknown intent {act.intent!r}. Use one of {known}.")
-        slot = self._slots.get(act.slot.casefold(), act.slot) if act.slot else None
         value = plain(act.value) if isinstance(act.value, float) else act.value or None
+        if self._several:
+            # The dialogue respells these, once it knows which catalogue they are about.
+            return Act(intent, act.slot or None, value, act.op or "=", act.domain or None)
+        slot = self._slots.get(act.slot.casefold(), act.slot) if act.slot else None
         if value is not None:
             known_values = self._values.get(slot or "", {DONTCARE: DONTCARE})
             value = known_values.get(value.strip().casefold(), value)

@@ -69,9 +69,14 @@ def public_routes(service: Service) -> APIRouter:
             raise HTTPException(404, "There is no such study. Please check your link.")
         return json(
             {
-                "title": domain.plural,
+                "title": domain.name.replace("_", " ") if service.parts else domain.plural,
                 "description": domain.description,
-                "labels": {slot.name: slot.label for slot in domain.slots.values()},
+                "labels": {
+                    each.name: {slot.name: slot.label for slot in each.slots.values()}
+                    for each in service.catalogues
+                },
+                "times": [slot for part in service.parts for slot in part.times],
+                "books": any(part.bookable for part in service.parts),
                 "consent": board.controls.studies[study].consent if study else None,
             }
         )

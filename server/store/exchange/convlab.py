@@ -10,26 +10,34 @@ def unified(record: Record, number: int) -> dict[str, Any]:
     """A user's acts are the likeliest reading, and `state` is what they have stated so far."""
     header, verdict = record.header, record.verdict()
     domain = (record.turns[0].picks[0].action.domain if record.turns else None) or header.scope
-    state = _stated(header.carried)
+    state = _stated(header.carried, domain)
     turns: list[dict[str, Any]] = []
     for turn in record.turns:
         said = max(turn.heard, key=lambda each: each.confidence).acts if turn.heard else ()
-        state = state | _stated(said)
-        turns.append(
-            _turn("user", turn.text, len(turns), said, domain) | {"state": {domain: state}}
-        )
+        domain = turn.picks[0].action.domain if turn.picks else domain
+        stated = _stated(said, domain)
+        state = {name: state.get(name, {}) | stated.get(name, {}) for name in {**state, **stated}}
+        turns.append(_turn("user", turn.text, len(turns), said, domain) | {"state": state})
         turns.append(_turn("system", turn.reply, len(turns), turn.acts, domain))
     task = header.task or ()
+    wanted = _stated(task, domain)
     return {
         "dataset": "askless",
         "data_split": "train",
         "dialogue_id": f"askless-train-{number}",
         "original_id": header.id,
-        "domains": [domain],
+        "domains": list(state),
         "goal": {
             "description": "",
-            "inform": {domain: _stated(task)},
-            "request": {domain: {act.slot: "" for act in task if act.intent == "request"}},
+            "inform": wanted,
+            "request": {
+                name: {
+                    act.slot: ""
+                    for act in task
+                    if act.intent == "request" and (act.domain or domain) == name
+                }
+                for name in wanted
+            },
         },
         "finished": header.ending == "goodbye",
         "success": verdict and verdict.success,
@@ -56,12 +64,18 @@ def _turn(speaker: str, text: str | None, index: int, acts: Acts, domain: str) -
     return {"speaker": speaker, "utterance": text or "", "utt_idx": index, "dialogue_acts": groups}
 
 
-def _stated(acts: Acts) -> dict[str, str]:
-    values: dict[str, list[str]] = {}
+def _stated(acts: Acts, domain: str) -> dict[str, dict[str, str]]:
+    """Return the values by domain and slot. `domain` is that of acts which name none."""
+    values: dict[str, dict[str, list[str]]] = {}
     for act in acts:
-        if act.intent == "inform" and act.slot and act.value:
-            values.setdefault(act.slot, []).append(_value(act))
-    return {slot: "|".join(each) for slot, each in values.items()}
+        slots = values.setdefault(act.domain or domain, {})
+        if act.intent in ("inform", "book") and act.slot and act.value:
+            slots.setdefault(act.slot, []).append(_value(act))
+    return {
+        name: {slot: "|".join(each) for slot, each in slots.items()}
+        for name, slots in values.items()
+        if name != "general"
+    }
 
 
 def _value(act: Act) -> str:
