@@ -72,7 +72,7 @@ def robustness(
     from askless.server.experiments.robustness import CASES, Robustness
     from askless.server.experiments.runner import run_jobs
 
-    named = list(CASES) if cases == "all" else [case.strip() for case in listed(cases)]
+    named = list(CASES) if cases == "all" else listed(cases)
     chosen = range(seed, seed + seeds)
     source = _domain(data, domain)
     plan = Robustness(source, named, chosen, baseline_seeds, dialogues, test_dialogues)
