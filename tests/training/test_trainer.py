@@ -112,7 +112,7 @@ def test_interrupted_run_resumes_exactly(restaurants, tmp_path, monkeypatch, cho
     whole, broken = run("whole"), run("broken")
     whole.train(16, lambda _: None)
     with monkeypatch.context() as patch:
-        patch.setattr("askless.server.learning.run._SECONDS_BETWEEN_SAVES", -1)
+        patch.setattr("askless.server.learning.resumable._SECONDS_BETWEEN_SAVES", -1)
         with pytest.raises(PowerCutError):
             broken.train(16, cut_power)
     resumed = run("broken")
