@@ -19,9 +19,12 @@ _BASELINE_RATE: Final = 0.3
 
 @dataclass(frozen=True, kw_only=True)
 class GradientTuning:
-    learning_rate: float
+    """A step that moves the policy by a mean KL of more than `trust` is shortened to about that."""
+
+    learning_rate: Schedule
     discount: float
     waiver: Schedule
+    trust: float = 0.01
 
 
 class PolicyGradient(Trainable):
@@ -34,15 +37,21 @@ class PolicyGradient(Trainable):
         self.actor, self._tuning = actor, tuning
         self.register_buffer("baseline", torch.tensor(torch.nan))
         # With so few and so large steps, Adam's usual momentum carries a good policy off a cliff.
-        self.optimiser = torch.optim.Adam(
-            actor.parameters(), tuning.learning_rate, betas=(0.5, 0.999), fused=True
-        )
+        self.optimiser = torch.optim.Adam(actor.parameters(), betas=(0.5, 0.999), fused=True)
 
     def learn(self, replay: Replay, fresh: Sequence[Span]) -> None:
         tuning, steps = self._tuning, replay.steps.take(replay.places(fresh))
+        self.optimiser.param_groups[0]["lr"] = tuning.learning_rate(replay.dialogues)
         rewards = in_units(steps.rewards, tuning.waiver(replay.dialogues))
         returns = discounted_returns(rewards, steps.last, tuning.discount)
-        log_chances = of_actions(self.actor.scores(steps.states, steps.masks), steps)
+        log_chances = self.actor.scores(steps.states, steps.masks)
+        before = [weights.detach().clone() for weights in self.actor.parameters()]
         baseline = returns.mean() if self.baseline.isnan() else self.baseline
-        self.descend(-((returns - baseline) * log_chances).mean())
+        self.descend(-((returns - baseline) * of_actions(log_chances, steps)).mean())
         self.baseline = baseline.lerp(returns.mean(), _BASELINE_RATE)
+        with torch.no_grad():
+            after = self.actor.scores(steps.states, steps.masks)
+            moved = (log_chances.exp() * (log_chances - after)).sum(1).mean()
+            if moved > tuning.trust:
+                for weights, old in zip(self.actor.parameters(), before, strict=True):
+                    weights.lerp_(old, 1 - (tuning.trust / moved).sqrt())

@@ -62,7 +62,7 @@ ACER: Final = AcerTuning(
     entropy=0.02,
     waiver=_WAIVER,
 )
-ACTOR: Final = GradientTuning(learning_rate=2e-3, discount=0.95, waiver=_WAIVER)
+ACTOR: Final = GradientTuning(learning_rate=Schedule({0: 2e-3}), discount=0.95, waiver=_WAIVER)
 GP_SARSA: Final = GpTuning(noise=5.0, boldness=2.0, discount=0.95)
 
 

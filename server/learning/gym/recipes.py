@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Final
 
-from torch import Tensor
+from torch import Tensor, nn
 
 from askless.agent.policy.acer import Acer, AcerTuning
 from askless.agent.policy.actor import Actor
 from askless.agent.policy.dqn import Dqn, DqnTuning, QActor
 from askless.agent.policy.gp_sarsa import GaussianActor, GpSarsa, GpTuning
 from askless.agent.policy.learner import REWARD_UNIT, Learner
-from askless.agent.policy.networks import FlatNetwork
+from askless.agent.policy.networks import ActionNetwork, FlatNetwork
 from askless.agent.policy.policy_gradient import GradientTuning, PolicyGradient
 from askless.agent.policy.ppo import Ppo, PpoTuning
 from askless.agent.policy.schedule import Schedule
@@ -51,7 +51,9 @@ ACER: Final = AcerTuning(
     waiver=_NOTHING,
 )
 GP_SARSA: Final = GpTuning(noise=5.0, boldness=2.0, discount=_DISCOUNT)
-ACTOR: Final = GradientTuning(learning_rate=0.02, discount=0.95, waiver=_NOTHING)
+ACTOR: Final = GradientTuning(
+    learning_rate=Schedule({0: 0.015, 130: 0.002}), discount=0.95, waiver=_NOTHING
+)
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,24 @@ class Recipe:
     discount: float = _DISCOUNT
 
 
-def _softmax(
-    features: int, actions: int, outputs: int = 1, hidden: tuple[int, ...] = _HIDDEN
-) -> SoftmaxActor:
-    return SoftmaxActor(FlatNetwork(features, hidden, actions, outputs))
+class _TanhNetwork(ActionNetwork):
+    """The TUME paper's actor: one tanh layer.
+
+    Observations seldom come near their bounds, so they are magnified. Otherwise the biases learn
+    faster than the weights, and the policy leans to one action.
+    """
+
+    def __init__(self, features: int, actions: int) -> None:
+        super().__init__()
+        self.hidden, self.out = nn.Linear(features - 1, 32), nn.Linear(32, actions)
+
+    def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        logits = self.out(self.hidden(4 * states[:, :-1]).tanh())
+        return logits[..., None], logits.new_zeros(len(states), 1)
+
+
+def _softmax(features: int, actions: int, outputs: int = 1) -> SoftmaxActor:
+    return SoftmaxActor(FlatNetwork(features, _HIDDEN, actions, outputs))
 
 
 def _best_q(actor: Actor, states: Tensor, masks: Tensor, unit: float = REWARD_UNIT) -> Tensor:
@@ -98,7 +114,7 @@ RECIPES: Final = {
         partial(_best_q, unit=1),
     ),
     "actor": Recipe(
-        partial(_softmax, hidden=(32,)),
+        lambda features, actions: SoftmaxActor(_TanhNetwork(features, actions)),
         partial(PolicyGradient, tuning=ACTOR),
         None,
         ACTOR.discount,
