@@ -18,8 +18,11 @@ from askless.reward_model.reading.turns import COLUMNS, HEARD, REPLY, STANDING, 
 
 BOUND: Final = 0.25
 """The most that one turn's shaping can be, either way, in turn costs, with one catalogue."""
-FLOOR: Final = -3.0
+FLOOR: Final = -4.0
 """The least that f counts for in the reward of a pick."""
+RIVALRY: Final = 0.03
+"""λ, the weight of the policy's states. At 1 the estimator soon tells every simulated state from
+a human one, all picks sink to the floor, and the policy learns only to say little."""
 _UNITS: Final = 50
 _DISCOUNT: Final = 0.99
 _LARGEST_EXPONENT: Final = 5.0
@@ -79,13 +82,13 @@ class TurnAdversary(Adversary):
 class PickAdversary(Adversary):
     """For several catalogues: maximum-entropy inverse RL over state-action pairs.
 
-    It maximises E_human f − Σ_source E_s Σ_a exp f, the sources of states being the humans and the
-    policy. The optimum is exp f = π_human(a | s) · p_human(s) / (p_human(s) + p_policy(s)): an
-    action is worth its likelihood, less where the policy goes and people do not. As f ≤ 0 there,
-    the reward, `weight` × min(0, f + `slack`), never pays for saying more.
+    It maximises E_human f − E_human Σ_a exp f − λ·E_policy Σ_a exp f. The optimum is
+    exp f = π_human(a | s) / (1 + λ·p_policy(s) / p_human(s)): an action is worth its likelihood,
+    less where the policy goes and people do not. The reward is `weight` × min(0, f + `slack`), so
+    saying more never pays.
     """
 
-    def __init__(self, weight: float = 1.0, slack: float = 0.0) -> None:
+    def __init__(self, weight: float = 1.0, slack: float = -0.5) -> None:
         super().__init__(STATE, ACTION, rate=5e-3, decay=0.02)
         self._weight, self._slack = weight, slack
 
@@ -96,11 +99,11 @@ class PickAdversary(Adversary):
         # The action drawn stands for all those not taken, so no importance weight is needed.
         mass = _exp(value) + others[:, 0] * _exp(other)
         shown = sum(map(len, demonstrations))
-        self.descend((mass - value)[:shown].mean() + mass[shown:].mean())
+        self.descend((mass - value)[:shown].mean() + RIVALRY * mass[shown:].mean())
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:
-        return (self._weight * (self.values(dialogues) + self._slack).clamp(FLOOR, 0)).numpy()
+        return (self._weight * (self.values(dialogues).clamp(min=FLOOR) + self._slack).clamp(max=0)).numpy()
 
     def values(self, dialogues: Sequence[Rows]) -> Tensor:
         rows, goes_on = end_to_end(dialogues)

@@ -86,8 +86,9 @@ class RewardModel:
         if shaping == "adversarial":
             scale = {} if shown else _SELF_TAUGHT
             self.guide = PickAdversary(**scale) if self._by_picks else TurnAdversary()
-        self.stakes = (SUCCESS, 0)
-        """What success and failure pay."""
+        self.stakes = (0, -SUCCESS) if self._by_picks else (SUCCESS, 0)
+        """What success and failure pay. The agent cannot see how many errands are left, so a prize
+        at the end would swamp the values of picks with noise; a fine for failure does not."""
         # The benchmark's score is fixed by its paper, and its users never walk away.
         benchmark = isinstance(dialogue, BenchmarkDialogue)
         self._leaving = 0.0 if benchmark else (1 + 2 * BOUND) * dialogue.turn_limit

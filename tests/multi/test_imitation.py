@@ -106,15 +106,14 @@ def test_the_estimator_finds_the_humans_likelihoods_and_marks_down_states_they_a
     with torch.no_grad():
         masses = adversary.values([one_pick(woz, action) for action in range(3)]).exp()
         astray = adversary.values([one_pick(woz, 0, place=1)]).exp()
-    # People choose 3 : 1 : 0, and have two thirds of the visits to their state.
-    assert masses.tolist() == pytest.approx([0.5, 1 / 6, 0], abs=0.05)
+    assert masses.tolist() == pytest.approx([0.75, 0.25, 0], abs=0.05)
     assert astray < 0.05
 
 
 def test_no_pick_is_ever_paid_and_a_session_is_paid_the_sum_at_its_end(woz):
     dialogues = [np.concatenate([one_pick(woz, 0)] * length) for length in (2, 3)]
     by_pick, by_session = PickAdversary(), SessionAdversary()
-    for bias, expected in ((5.0, 0), (-1.0, -1)):
+    for bias, expected in ((5.0, 0), (-0.5, -1)):
         for adversary in (by_pick, by_session):
             adversary.g[-1].bias.data.fill_(bias)
         assert by_pick.shaping(dialogues).tolist() == [expected] * 5
