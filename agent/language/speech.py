@@ -23,6 +23,7 @@ from askless.agent.language.reading import row_in_focus
 from askless.agent.language.suggestions import suggest
 from askless.agent.language.wording import check_wording
 
+ANYTHING_ELSE: Final = "Is there anything else I can help with?"
 GOODBYE: Final = "Goodbye, and thanks for stopping by!"
 _CARD_FACTS: Final = 12
 _EXAMPLES: Final = 5
@@ -98,7 +99,7 @@ class Speech:
         if opening.intent == "reqmore":
             if isinstance(dialogue, PeopleDialogue) and "affirm" in dialogue.said:
                 return "What else would you like to know?"
-            return wording.get("anything_else", "Is there anything else I can help with?")
+            return wording.get("anything_else", ANYTHING_ELSE)
         if not dialogue.turns:
             greeting = f"Hello! {abilities(self.describer)} What are you looking for?"
             return wording.get("greeting", greeting)

@@ -98,6 +98,8 @@ def test_the_catalogue_that_is_meant_is_found(before, text, meant):
         ("Friday to Sunday for two", {"day": "friday", "stay": "2", "people": "2"}),
         ("Monday please, we'd like 4 nights", {"day": "monday", "stay": "4"}),
         ("a week from the 12th of March", {"stay": "7", "day": "12 march"}),
+        ("from the 3rd to the 6th of June", {"stay": "3", "day": "3 june"}),
+        ("30 May until 2 June, 2 adults and a child", {"day": "30 may", "people": "3"}),
         ("2 adults and 2 kids, next sat", {"people": "4", "day": "next saturday"}),
         ("me and my wife, tonight", {"people": "2", "day": "today"}),
         ("just me for one night", {"people": "1", "stay": "1"}),
@@ -148,7 +150,7 @@ def test_bare_answers_fill_the_detail_that_was_asked_for():
         ("yes please, and I also need a restaurant", True),
         *((text, False) for text in ("no", "not yet", "no need to book", "great, thanks")),
         *((text, False) for text in ("ok, what's the address?", "something cheaper", "bye")),
-        ("I'll book it myself", False),
+        *((text, False) for text in ("I'll book it myself", "make it 3 people")),
     ],
 )
 def test_an_offer_is_booked_only_on_a_yes(answer, books):
@@ -173,6 +175,27 @@ def test_only_a_plain_cancel_undoes_a_booking(texts, cancels):
 
     assert bookings(talk) == [("book", "The Sundial"), *[("nobook", "The Sundial")] * cancels]
     assert talk.dialogue.ending() is None or "thanks" in texts[0]
+
+
+def test_a_yes_that_comes_after_a_question_still_counts():
+    asked = (*HOTEL, "does it have parking?")
+
+    assert chat(*asked, "yes").replies[-1] == "Shall I book The Sundial?"
+    assert "Which day" in chat(*asked, "ok let's do it").replies[-1]
+
+
+def test_a_second_booking_leaves_the_first_as_it_was_and_says_so():
+    talk = chat(*BOOKED, "book The Inkwell for 5 people", "what is the reference for the Sundial?")
+
+    assert talk.replies[0].startswith("I've booked The Sundial")
+    assert talk.replies[0].endswith("anything else I can help with?")
+    assert "The Sundial is still booked too" in talk.replies[1]
+    assert "The Sundial is booked for 2 people" in talk.replies[2]
+    assert bookings(talk) == [("book", "The Sundial"), ("book", "The Inkwell")]
+
+
+def test_no_after_a_booking_gets_goodbye():
+    assert chat(*BOOKED, "no").dialogue.ending() == "goodbye"
 
 
 def test_a_change_keeps_the_reference():

@@ -2,12 +2,14 @@
 
 from typing import Final
 
+from askless.agent.dialogue.actions import Candidate
 from askless.agent.dialogue.acts import NO_NAME, Act, Acts
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.multi import Part
 from askless.agent.domain.wish import Filter
 
 _ESSENTIAL: Final = ("destination", "departure", "day")
+_OFFER: Final = ("inform", None)
 _MOST_ASKED: Final = 2
 
 
@@ -24,17 +26,16 @@ def order_by_time(talk: PeopleDialogue, part: Part) -> None:
             return
 
 
-def needed_for_journey(talk: PeopleDialogue, part: Part) -> str | None:
-    """Return a slot without which no offer from a timetable is of use, if there is one to ask."""
-    searchable = talk.domain.searchable
-    if not part.times or talk.hurried or talk.matches().count < 2:
-        return None
+def for_journey(replies: list[Candidate], talk: PeopleDialogue, part: Part) -> list[Candidate]:
+    """Ask first for what no offer from a timetable is of use without, and for only one time."""
+    if not part.times or _OFFER not in replies or talk.hurried or talk.matches().count < 2:
+        return replies
     timed = talk.order is not None or not talk.accepted.keys().isdisjoint(part.times)
     for slot in (*_ESSENTIAL, *([] if timed else list(part.times)[:1])):
         asked = talk.times_asked.get(("request", slot), 0)
-        if slot in searchable and slot not in talk.accepted and asked < _MOST_ASKED:
-            return slot
-    return None
+        if slot in talk.domain.searchable and slot not in talk.accepted and asked < _MOST_ASKED:
+            return [("request", slot)]
+    return [(kind, slot) for kind, slot in replies if kind != "request" or slot not in part.times]
 
 
 def with_times(acts: Acts, kind: str, talk: PeopleDialogue, part: Part) -> Acts:

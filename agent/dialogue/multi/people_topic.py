@@ -7,7 +7,7 @@ from typing import Final
 from askless.agent.dialogue.actions import Action, Candidate
 from askless.agent.dialogue.acts import Act, Acts, Heard, Hypothesis
 from askless.agent.dialogue.episode import Pick, Turn
-from askless.agent.dialogue.multi.journeys import needed_for_journey, order_by_time, with_times
+from askless.agent.dialogue.multi.journeys import for_journey, order_by_time, with_times
 from askless.agent.dialogue.multi.topic import Topic
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.dialogue.people.manners import ASIDES, allowed
@@ -22,6 +22,7 @@ AWAITED: Final = "booking"
 
 _BOOKING: Final = frozenset({"offerbook", "book", "nobook", "tell", "done"})
 _PROPOSING: Final = (("inform", None), ("inform_alternatives", None))
+_YES: Final = Act("affirm")
 _OPENS: Final = ("inform", None, None)
 _RESTORED: Final = (REFERENCE, AWAITED)
 _LETTERS: Final = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -42,6 +43,7 @@ class PeopleTopic(Topic):
         self.belief = self.talk.belief
         self.awaiting: str | None = None
         self.answered = False
+        self._closing: Turn | None = None
         self._agreed: int | None = None
         self._offered: set[int | None] = set()
         self._addressed = self._cancels = self._asks_reference = False
@@ -52,12 +54,20 @@ class PeopleTopic(Topic):
         self.stated, self._cancels, self._asks_reference = [], False, False
         likeliest = heard[0].acts if heard else ()
         left = tuple(Hypothesis(self._searching(each.acts), each.confidence) for each in heard)
+        if self._closing:
+            talk.record(self._closing)
+            self._closing = None
         talk.hear(left)
         order_by_time(talk, self.part)
         moves = [act for act in likeliest if self._is_booking(act)]
         agrees = [self._take(act) for act in sorted(moves, key=lambda act: act.slot in _RESTORED)]
         self._addressed = not agrees or any(a.intent not in _PLEASANTRIES for a in left[0].acts)
         self._addressed &= not self._cancels
+        self._asks_reference &= not self.stated
+        if talk.just_offered and not (moves or booking.declined) and _YES in likeliest:
+            # A late yes, after some questions, gets the offer again.
+            booking.wanted = self.part.bookable
+            self._offered.discard(talk.row)
         self.leaving = "bye" in talk.said
         self.stated += talk.evidence.support
         if talk.evidence.reset:
@@ -77,9 +87,7 @@ class PeopleTopic(Topic):
         if self.leaving:
             return [step for step in due if step[0] in ("book", "nobook")] or [("bye", None)]
         if self._addressed and not draft and (self.part.bookable or not due):
-            replies = allowed(talk)
-            if ("inform", None) in replies and (slot := needed_for_journey(talk, self.part)):
-                return [("request", slot)]
+            replies = for_journey(allowed(talk), talk, self.part)
             idle = replies[0][0] in ("reqmore", "repeat") and ASIDES.isdisjoint(talk.said)
             if not (due and idle and talk.lacking is None):
                 return replies
@@ -99,7 +107,7 @@ class PeopleTopic(Topic):
             made = booking.reference(row)
             reference = made or "".join(rng.choices(_LETTERS, k=_REFERENCE_LENGTH))
             # Saying a booking over again is not booking it.
-            intent = kind if kind == "nobook" or booking.ready(row) else "inform"
+            intent = kind if kind == "nobook" or not self._asks_reference else "inform"
             item = Act(intent, NAME, self.part.domain.cell(row, NAME), domain=name)
             details = booking.acts(intent) if intent == "book" else ()
             opening = Act(intent, REFERENCE, reference, domain=name)
@@ -136,10 +144,12 @@ class PeopleTopic(Topic):
         """Take in an act about the booking, and say whether it tells the agent to go ahead."""
         booking, booked = self.booking, self.talk.row in self.booking.made
         if act.slot in self.part.details:
+            corrects = booking.details.get(act.slot, act.value) != act.value
             if act.intent == "inform" and act.value:
                 booking.give(act.slot, act.value)
                 self.stated.append(act.slot)
-            return self.awaiting is not None or booked
+            # To correct the terms of an offer is not yet to accept it.
+            return booked or self.awaiting not in (None, OFFER if corrects else None)
         if act.slot in _RESTORED and act.intent == "inform":
             return self._restore(act)
         if act.intent in ("nobook", "negate"):
@@ -171,7 +181,7 @@ class PeopleTopic(Topic):
         proposes = any(step in draft for step in _PROPOSING)
         asks = any(slot is not None for _, slot in draft)
         if not self.part.bookable or (self._agreed is not None and not (proposes or asks)):
-            if missing := booking.missing():
+            if not self._asks_reference and (missing := booking.missing()):
                 step = ("request", missing[0])
                 worn_out = len(self.past) > 1 and all(step in turn for turn in self.past[-2:])
                 return [] if worn_out and not self.stated else [step]
@@ -197,6 +207,10 @@ class PeopleTopic(Topic):
     def _note(self, picks: Sequence[Pick], acts: Sequence[Act]) -> None:
         talk, details, before = self.talk, self.part.details, self.talk.row
         own = [a for a in acts if a.intent not in _BOOKING and a.slot not in (*details, REFERENCE)]
+        if len(own) > 1 and own[-1].intent == "reqmore":
+            # That closes the booking. `talk` learns of it once its own answer has been worded.
+            self._closing = Turn((), tuple(picks[-1:]), (own.pop(),))
+            picks = picks[:-1]
         self.answered = bool(own)
         if own:
             searching = (p for p in picks if p.action.kind not in _BOOKING)

@@ -28,6 +28,15 @@ _PUT_OFF: Final = re.compile(
 _BOOKS: Final = re.compile(
     rf"\b(?:{_BOOK}{_OBJECT}|(?:ill|i will|well|we will) take (?:it|that))\b"
 )
+_GO_AHEAD: Final = re.compile(
+    r"(?<!not )(?<!dont )\b(?:lets do (?:it|that)|go ahead|go on then|go for it)\W*$"
+)
+
+
+def read_go_ahead(left: Remainder) -> None:
+    """For when an item has just been spoken of, and so is what there is to go ahead with."""
+    if not left.acts and list(left.take(_GO_AHEAD)):
+        left.acts.append(Act("book"))
 
 
 def is_about_a_booking(text: str) -> bool:

@@ -10,6 +10,7 @@ from askless.agent.domain.multi import REFERENCE
 from askless.agent.domain.slot import NAME
 from askless.agent.language.multi.details import DAY, PEOPLE, STAY, TIME
 from askless.agent.language.multi.links import END, START
+from askless.agent.language.speech import ANYTHING_ELSE
 
 QUESTIONS: Final = {
     DAY: "Which day is it for?",
@@ -64,7 +65,7 @@ _LINKS: Final = {
 
 def say_booking(acts: Sequence[Act], topic: Topic, *, named: bool, changed: bool) -> list[str]:
     """`named` is whether the item has just been spoken of, and `changed` whether it was booked."""
-    part, details = topic.part, topic.booking.details
+    part, details, made = topic.part, topic.booking.details, topic.booking.made
     item = "it" if topic.row is None else titled(part.domain.cell(topic.row, NAME))
     sentences = []
     for act in acts:
@@ -74,6 +75,8 @@ def say_booking(acts: Sequence[Act], topic: Topic, *, named: bool, changed: bool
             if part.bookable and not named and _opens(topic):
                 sentences.append(f"Let's book {item}{terms(details)}.")
             sentences.append(QUESTIONS.get(act.slot or "", f"What is the {act.slot}?"))
+        elif act.intent == "reqmore":
+            sentences.append(ANYTHING_ELSE)
         elif act.slot != REFERENCE:
             continue
         elif act.intent == "book" and changed:
@@ -81,9 +84,13 @@ def say_booking(acts: Sequence[Act], topic: Topic, *, named: bool, changed: bool
             sentences.append(f"Your reference is still {act.value}.")
         elif act.intent == "book":
             sentences.append(f"I've booked {item}{terms(details)}. Your reference is {act.value}.")
+            for row in [row for row in made if row != topic.row][-1:]:
+                other = titled(part.domain.cell(row, NAME))
+                sentences.append(f"{other} is still booked too; to drop it, say “cancel {other}”.")
         elif act.intent == "nobook":
             sentences.append(f"I've cancelled booking {act.value} for {item}.")
         else:
+            details = next((given for ref, given in made.values() if ref == act.value), details)
             sentences.append(f"{item} is booked{terms(details)}. Your reference is {act.value}.")
             sentences.append("You can change or cancel it in this chat.")
     return sentences

@@ -31,6 +31,11 @@ _DATE: Final = re.compile(
     rf"|(?<=the )(?P<bare>{_ORDINAL}(?:st|nd|rd|th))(?! (?:one|option))(?=$| ?[.,!?]| (?:for|at|p))"
     r"|(?P<figures>\d{4}-\d\d-\d\d|\d\d?/\d\d?(?:/\d{2,4})?))\b"
 )
+_DATES: Final = re.compile(
+    rf"\b{_LEAD}(?:the |(?P<first>{_MONTH}) )?(?P<day>{_ORDINAL})(?:st|nd|rd|th)? ?"
+    rf"(?:to|until|till|-) ?(?:the )?(?P<last>{_ORDINAL})(?:st|nd|rd|th)?\b"
+    rf"(?(first)|(?: of)? (?P<month>{_MONTH})\b)"
+)
 _DAYS: Final = re.compile(
     rf"\b{_LEAD}(?P<which>this |next |this coming )?(?P<day>{_WEEKDAY})\b(?P<week> next week)?"
     r"(?: night\b)?"
@@ -64,6 +69,7 @@ _ALONE: Final = re.compile(
     r"\b(?:(?:just|only) (?:for )?(?:me|myself)|for myself|by myself|on my own|alone)\b"
 )
 _ALSO_ME: Final = re.compile(r"\b(?:me|myself) (?:and|plus) $")
+_ONE_MORE: Final = re.compile(r"\b(?:and|plus|with) (?:a|an|our|my) (?:child|kid|baby|infant)\b")
 _BARE: Final = re.compile(rf"(?<![\d:.£$€])\b({NUMBER})\b(?![:.]\d| ?-? ?star)")
 _SHORT_ANSWER: Final = 6
 _LARGEST_BARE_PARTY: Final = 20
@@ -108,10 +114,15 @@ def _read_nights(left: Remainder) -> None:
 
 def _read_day(left: Remainder, part: Part) -> None:
     """A day is kept as it was said, since only the user knows their date and time zone."""
+    for found in left.take(_DATES):
+        left.give(DAY, f"{int(found['day'])} {_month(found)}")
+        if STAY in part.details:
+            _count(left, STAY, max(0, int(found["last"]) - int(found["day"])))
     for found in left.take(_DATE):
-        if month := found["month"] or found["first"]:
-            name = next(name for name in _MONTHS if name.startswith(month))
-            left.give(DAY, f"{int(found['day'] or found['then'])} {name}")
+        if left.gives(DAY) and re.search(r"\b(to|until|till) (the )?$", left.clause_before(found)):
+            continue
+        if found["month"] or found["first"]:
+            left.give(DAY, f"{int(found['day'] or found['then'])} {_month(found)}")
         else:
             left.give(DAY, found["figures"] or f"the {found['bare']}")
     for found in left.take(_DAYS):
@@ -138,6 +149,10 @@ def _read_day(left: Remainder, part: Part) -> None:
             left.give(DAY, f"{later}tomorrow" if found["next"] else "today")
 
 
+def _month(found: re.Match[str]) -> str:
+    return next(name for name in _MONTHS if name.startswith(found["month"] or found["first"]))
+
+
 def _weekday(word: str) -> int:
     return next(at for at, name in enumerate(_WEEK) if name.startswith(word[:3]))
 
@@ -147,8 +162,9 @@ def _read_party(left: Remainder, awaited: str | None) -> None:
     if counted:
         mixed = len({found[0].split()[-1] for found in counted}) > 1 and " and " in left.whole
         counts = [figure(found[1]) for found in counted]
-        with_me = bool(_ALSO_ME.search(left.whole[: counted[0].start()]))
-        _count(left, PEOPLE, with_me + (sum(counts) if mixed else counts[-1]))
+        extra = int(bool(_ALSO_ME.search(left.whole[: counted[0].start()])))
+        extra += len(list(left.take(_ONE_MORE)))
+        _count(left, PEOPLE, extra + (sum(counts) if mixed else counts[-1]))
         return
     for found in _GROUP.finditer(left.text):
         nights = awaited == STAY and found[0].startswith("for") and not left.gives(STAY)

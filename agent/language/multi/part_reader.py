@@ -10,7 +10,11 @@ from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.multi import MultiDomain, Part
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE
-from askless.agent.language.multi.booking_moves import is_about_a_booking, read_booking_moves
+from askless.agent.language.multi.booking_moves import (
+    is_about_a_booking,
+    read_booking_moves,
+    read_go_ahead,
+)
 from askless.agent.language.multi.details import read_details
 from askless.agent.language.multi.links import END, START, Links
 from askless.agent.language.multi.remainder import Remainder
@@ -80,6 +84,8 @@ class PartReader:
         links.read_same(left, self._understanding.lexicon)
         if part.bookable:
             read_booking_moves(left, booked=booked, awaiting=awaited is not None)
+            if topic and focused and topic.talk.just_offered and not booked:
+                read_go_ahead(left)
         # "Is it open on Sunday?" gives no day for a booking.
         with left.ignoring(_NOTHING if part.times else _ABOUT_THE_ITEM):
             asked = [awaited or (topic.talk.asked_slot if topic and focused else None)]

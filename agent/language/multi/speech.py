@@ -10,12 +10,20 @@ from askless.agent.domain.multi import REFERENCE, MultiDomain
 from askless.agent.domain.slot import NAME
 from askless.agent.language.grammar import capitalised, joined, with_article
 from askless.agent.language.multi.booking_words import ANSWERS, say_booking, terms, titled
+from askless.agent.language.multi.details import DAY, PEOPLE, STAY, TIME
 from askless.agent.language.multi.links import END
 from askless.agent.language.multi.plain import say_plainly
 from askless.agent.language.offers import last_kind
 from askless.agent.language.speech import GOODBYE, Card, Speech
 
 _OPENERS: Final = 6
+_LABELS: Final = {
+    REFERENCE: "Reference",
+    DAY: "Day",
+    TIME: "Time",
+    STAY: "Nights",
+    PEOPLE: "People",
+}
 
 
 class MultiSpeech:
@@ -40,6 +48,10 @@ class MultiSpeech:
             return self._ask_which(acts, dialogue)
         if not isinstance(dialogue.topic, PeopleTopic):
             return say_plainly(acts)
+        if dialogue.heard[0].acts[-1].intent == "repeat" and len(dialogue.turns) > 1:
+            before = dialogue.turns[-2]
+            if before.reply and before.acts[-1].intent == acts[-1].intent:
+                return before.reply
         replies = []
         for topic in dialogue.spoken:
             assert isinstance(topic, PeopleTopic)
@@ -82,8 +94,9 @@ class MultiSpeech:
         }
         if made:
             title = f"Booked: {titled(made.pop(NAME))}"
-            facts = [("Reference", made.pop(REFERENCE)), ("Details", terms(made).strip())]
-            return Card(title, [fact for fact in facts if fact[1]])
+            return Card(
+                title, [(_LABELS[slot], capitalised(value)) for slot, value in made.items()]
+            )
         if not topic.answered or END in topic.part.details:
             return None
         card = self._speeches[topic.part.name].card(topic.talk)
@@ -101,11 +114,18 @@ class MultiSpeech:
             booking = [act for act in booking if act.intent not in (OFFER, "request")]
         sentences = say_booking(booking, topic, named=named, changed=changed)
         lead = _lead(topic, dialogue, asks=bool(booking) and booking[-1].intent == "request")
+        stated = {
+            slot: value for slot, value in topic.booking.details.items() if slot in topic.stated
+        }
+        if stated and part.bookable and not booking:
+            lead.append(f"Noted:{terms(stated)}.")
         if not topic.answered:
             return [*lead, *sentences]
         if topic is not dialogue.topic and talk.asked_slot:
             return [f"We'll come back to the {part.domain.noun}."]
         speech = self._speeches[part.name]
+        if references and talk.just_named and not talk.evidence.requested:
+            return sentences
         if sentences and last_kind(talk) == "repeat" and not talk.just_offered:
             return [speech.preface(talk.last_acts, talk), *sentences]
         own = speech.say(talk.last_acts, talk)
@@ -126,6 +146,9 @@ class MultiSpeech:
         if "ack" in said:
             return f"Is that for {self._choices}?"
         lead = "Sorry, I didn't follow that. " * ("null" in said) + "Hello! " * ("hello" in said)
+        lead += "I only know of bookings made in this chat, and there are none. " * (
+            "nobook" in said
+        )
         return f"{lead}{self._abilities} Which would you like?"
 
 
@@ -134,6 +157,6 @@ def _lead(topic: PeopleTopic, dialogue: MultiDialogue, *, asks: bool) -> list[st
     heard = [act for act in dialogue.heard[0].acts if act.domain in (None, topic.part.name)]
     cancelled = any(act.intent == "nobook" for act in dialogue.last_acts)
     if any(act.intent == "nobook" for act in heard) and not cancelled:
-        return ["All right, nothing is booked." if not topic.booking.made else "All right."]
+        return ["All right, I've booked nothing." if not topic.booking.made else "All right."]
     missed = asks and not topic.answered and all(act.intent == "null" for act in heard)
     return ["Sorry, I didn't catch that."] * missed

@@ -126,6 +126,8 @@ class MultiUnderstanding:
     def _undecided(self, text: str, dialogue: MultiDialogue) -> list[Guess]:
         """Read a turn before any catalogue is named. A nod stands for wishes that fit several."""
         readers = list(self._readers.values())
+        if is_about_a_booking(text):
+            return [Guess((Act("nobook"),), SURE)]
         if any(
             r.known_words(text, dialogue).surely or r.take_out(text, dialogue).acts for r in readers
         ):
