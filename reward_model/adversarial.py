@@ -103,7 +103,9 @@ class PickAdversary(Adversary):
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:
-        return (self._weight * (self.values(dialogues).clamp(min=FLOOR) + self._slack).clamp(max=0)).numpy()
+        return (
+            self._weight * (self.values(dialogues).clamp(min=FLOOR) + self._slack).clamp(max=0)
+        ).numpy()
 
     def values(self, dialogues: Sequence[Rows]) -> Tensor:
         rows, goes_on = end_to_end(dialogues)

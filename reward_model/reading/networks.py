@@ -32,20 +32,6 @@ class Autoencoder(nn.Module):
         states: Tensor = self.encoder.forward(turns)[0]
         return states.mean(1)
 
-    def embed_padded(self, turns: Tensor, lengths: Tensor) -> Tensor:
-        """The same for dialogues padded at the end, in one pass whatever their lengths.
-
-        Each direction must meet the padding last, so the backward one reads a copy padded in front.
-        """
-        count, longest, _ = turns.shape
-        steps, ends = np.arange(longest), lengths.numpy()[:, None]
-        late = turns.numpy()[np.arange(count)[:, None], (steps + ends) % longest]
-        states = self.encoder.forward(torch.cat([turns, torch.from_numpy(late)]))[0].numpy()
-        shares = ((steps < ends) / ends).astype(np.float32)[:, None]
-        forward = shares @ states[:count, :, : EMBEDDING // 2]
-        backward = shares[:, :, ::-1] @ states[count:, :, EMBEDDING // 2 :]
-        return torch.from_numpy(np.concatenate([forward, backward], axis=2)[:, 0])
-
     def loss(self, turns: Tensor) -> Tensor:
         """Return the squared error of a rebuilt turn."""
         repeated = self.embed(turns)[:, None].expand(-1, turns.shape[1], -1)
@@ -65,10 +51,12 @@ class SuccessRnn(nn.Module):
         self.head = nn.Sequential(nn.Linear(_UNITS + len(NAMES), 48), nn.Tanh(), nn.Linear(48, 1))
         self.plain = nn.Linear(len(NAMES), 1)
 
-    def forward(self, turns: Tensor, statistics: Tensor, lengths: Tensor | None = None) -> Tensor:
-        """Return [dialogues, 2] logits. Dialogues padded at the end come with their `lengths`."""
-        states = self.reader.forward(turns)[0]
-        last = states[:, -1] if lengths is None else states[torch.arange(len(turns)), lengths - 1]
+    def forward(self, turns: Tensor, statistics: Tensor) -> Tensor:
+        """Return [dialogues, 2] logits."""
+        return self.conclude(self.reader.forward(turns)[0][:, -1], statistics)
+
+    def conclude(self, last: Tensor, statistics: Tensor) -> Tensor:
+        """The same, from the LSTM's last states."""
         return torch.cat([self.head(torch.cat([last, statistics], 1)), self.plain(statistics)], 1)
 
 

@@ -6,12 +6,14 @@ from typing import Final, Self
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors.torch import load_file
 from scipy.special import expit, ndtri
 from torch import Tensor, nn
 
 from askless.agent.dialogue.episode import Ending, Episode
 from askless.agent.tensors import Tensors, seeded
+from askless.reward_model.reading.lockstep import lockstep
 from askless.reward_model.reading.networks import (
     EMBEDDING,
     Autoencoder,
@@ -71,9 +73,9 @@ class Reader(nn.Module):
             return points
         rows, lengths = padded(dialogues)
         counted = statistics(rows, lengths, endings) - self.usual_statistics.numpy()
-        turns, ends = torch.from_numpy(rows), torch.from_numpy(lengths)
-        logits = self._logits(turns, torch.from_numpy(counted), ends).numpy()
-        embedded = self.autoencoder.embed_padded(turns, ends).numpy()
+        last, embedded = self._states(rows, lengths)
+        both = self.rnn.conclude(torch.from_numpy(last), torch.from_numpy(counted))
+        logits = self._calibrated(both).numpy()
         points[:, GUESS] = ndtri(expit(logits.clip(-_SUREST_LOGIT, _SUREST_LOGIT)))
         points[:, STATISTICS] = counted
         points[:, EMBEDDED] = (embedded - self.usual_embedding.numpy()) / self.spread.item()
@@ -108,15 +110,24 @@ class Reader(nn.Module):
             return nn.functional.binary_cross_entropy_with_logits(logits, wanted)
 
         def miscalibration(places: Tensor, turns: Tensor) -> Tensor:
-            logits = self._logits(turns, counted[places])
+            logits = self._calibrated(self.rnn.forward(turns, counted[places]).detach())
             return nn.functional.binary_cross_entropy_with_logits(logits, targets[places])
 
         train(self.rnn, dialogues, loss, steps=steps, rate=8e-3, decay=0.3)
         # Blurred inputs leave the guess too timid, which would pay a policy for hanging up.
         train(self.calibration, dialogues, miscalibration, steps=steps // 4, rate=0.1)
 
-    def _logits(self, turns: Tensor, counted: Tensor, lengths: Tensor | None = None) -> Tensor:
-        both = self.rnn.forward(turns, counted, lengths).detach()
+    def _states(self, rows: Rows, lengths: NDArray[np.int64]) -> tuple[Rows, Rows]:
+        """Return the success network's last states and the embeddings of `padded` dialogues."""
+        steps, each = np.arange(rows.shape[1])[:, None], np.arange(len(rows))
+        forwards, backwards = rows[each, steps], rows[each, lengths - 1 - steps]
+        encoder = self.autoencoder.encoder
+        directions = (self.rnn.reader, False), (encoder, False), (encoder, True)
+        read, *halves = lockstep(directions, np.stack([forwards, forwards, backwards]))
+        shares = ((steps < lengths) / lengths).astype(np.float32)[:, :, None]
+        return read[lengths - 1, each], (np.concatenate(halves, axis=2) * shares).sum(0)
+
+    def _calibrated(self, both: Tensor) -> Tensor:
         return self.calibration.forward(both.mean(1, keepdim=True))[:, 0]
 
 

@@ -18,7 +18,7 @@ from askless.clients.simulated.rollout import simulate
 from askless.clients.simulated.task import Task
 from askless.reward_model.reading.corpora import read_episodes
 from askless.reward_model.reading.networks import batches
-from askless.reward_model.reading.reader import GUESS, Reader
+from askless.reward_model.reading.reader import EMBEDDED, GUESS, STATISTICS, Reader
 from askless.reward_model.reading.turns import COLUMNS, turn_rows
 from askless.server.experiments.pretraining import pretrain_reader
 from askless.server.experiments.real_labels import auc
@@ -139,13 +139,15 @@ def test_a_folder_that_holds_no_corpus_is_refused_by_name(tmp_path):
         read_episodes(tmp_path)
 
 
-def test_a_padded_batch_reads_as_each_dialogue_does_alone(played):
+@torch.no_grad()
+def test_a_padded_batch_reads_as_the_networks_read_each_dialogue_alone(played):
     reader, episodes = Reader.pretrained(), [episode for episode, _ in played[:30]]
-    alone = np.concatenate([reader.read([episode]) for episode in episodes])
-    turns = torch.from_numpy(turn_rows(episodes[0]))[None]
-    with torch.no_grad():
-        embedded = reader.autoencoder.embed_padded(turns, torch.tensor([turns.shape[1]]))
-
     assert len({len(episode.turns) for episode in episodes}) > 2
-    assert reader.read(episodes) == pytest.approx(alone, abs=1e-3)
-    assert torch.allclose(embedded, reader.autoencoder.embed(turns), atol=1e-5)
+    for episode, point in zip(episodes, torch.from_numpy(reader.read(episodes)), strict=True):
+        turns = torch.from_numpy(turn_rows(episode))[None]
+        embedded = (reader.autoencoder.embed(turns)[0] - reader.usual_embedding) / reader.spread
+        logit = reader.calibration(reader.rnn(turns, point[None, STATISTICS]).mean(1))
+
+        assert torch.allclose(point[EMBEDDED], embedded, atol=1e-4)
+        assert ndtr(point[GUESS].item()) == pytest.approx(logit.sigmoid().item(), abs=1e-4)
+        assert point.numpy() == pytest.approx(reader.read([episode])[0], abs=2e-3)
