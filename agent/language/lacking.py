@@ -18,7 +18,8 @@ def read_lacking(reading: Reading) -> None:
         if _could_be_a_value(mark) and not reading.about_item(at) and _read_run(reading, at):
             return
     for at, mark in enumerate(reading.marks):
-        if not mark.used and not reading.about_item(at) and _read_unmet(reading, at):
+        leads = mark.cue == "party" or mark.amount is not None or mark.unknown()
+        if leads and not mark.used and not reading.about_item(at) and _read_unmet(reading, at):
             return
     _read_place(reading)
 

@@ -69,7 +69,10 @@ class Reading:
 
     def beside(self, at: int, step: int, skipping: Collection[str] = ()) -> Mark | None:
         """Return the next mark of the same clause in one direction, passing over some cues."""
-        return next((mark for mark in self.along(at, step) if mark.cue not in skipping), None)
+        for mark in self.along(at, step):
+            if mark.cue not in skipping:
+                return mark
+        return None
 
     def word_before(self, mark: Mark, distance: int = 1) -> str:
         return self.words[mark.start - distance] if mark.start >= distance else ""
@@ -184,6 +187,10 @@ def hypotheses(guesses: list[Guess]) -> Heard:
     A guess covers the stretch from 0 to its chance, and its rival the stretch after that. Each
     piece between two ends is one reading.
     """
+    chances = {guess.chance if guess.rival is None else None for guess in guesses}
+    if len(chances) == 1 and (chance := chances.pop()):
+        acts = tuple([act for guess in guesses for act in guess.acts])
+        return (Hypothesis(acts, min(1.0, round(chance, 3))),)
     stretches = []
     for guess in guesses:
         stretches.append((0.0, guess.chance, guess.acts))

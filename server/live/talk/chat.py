@@ -22,6 +22,7 @@ class Chat:
     dialogue: Dialogue
     brain: Brain | None
     rated: bool = False
+    token: str | None = None
 
 
 def rebuilt(task: Task, header: Header, turns: Sequence[Turn]) -> Dialogue:

@@ -45,9 +45,10 @@ def _system(service: Service, chat: Chat, dialogue: Dialogue) -> System:
     speech, header, turns = service.speech, chat.header, dialogue.turns
     # A card would give away the answers that a participant is meant to ask for.
     card = None if header.study else speech.card(dialogue)
+    chat.token = chat.token or service.signer.token("dialogue", header.id)
     return System(
         dialogue=header.id,
-        token=service.signer.token("dialogue", header.id),
+        token=chat.token,
         turn=len(turns),
         text=(turns and turns[-1].reply) or speech.say(dialogue.last_acts, dialogue),
         acts=dialogue.last_acts,
