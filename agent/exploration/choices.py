@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Final
 
 BUILT_IN: Final = (
-    *("tume", "none", "vime", "curiosity", "counts"),
+    *("tume", "none", "vime", "curiosity", "counts", "learned"),
     *("tume-no-penalty", "tume-no-gating", "tume-no-gating-no-penalty"),
     *("tume-next-pair", "tume-algorithm-1"),
 )

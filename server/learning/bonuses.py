@@ -7,6 +7,7 @@ from askless.agent.exploration.choices import is_file
 from askless.agent.exploration.plugin import Plugin
 from askless.agent.exploration.recipes import BONUSES, DIALOGUE, Tunings
 from askless.agent.policy.features.encoder import Encoder
+from askless.reward_model.intrinsic.bonus import learned_bonus
 
 
 def make_bonus(
@@ -14,6 +15,8 @@ def make_bonus(
 ) -> Bonus | None:
     if exploration == "none":
         return None
+    if exploration == "learned":
+        return learned_bonus(encoder, actions)
     if is_file(exploration):
         return Plugin(Path(exploration), encoder, actions)
     return BONUSES[exploration](encoder, actions, tunings)

@@ -1,0 +1,1 @@
+"""Intrinsic rewards that are learned over lifetimes (Zheng et al. 2020)."""

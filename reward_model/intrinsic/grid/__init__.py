@@ -1,0 +1,1 @@
+"""The paper's grid worlds, with many lifetimes in each tensor operation."""
