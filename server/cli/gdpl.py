@@ -24,7 +24,7 @@ def gdpl(
     seed: Seed = 0,
     dialogues: Annotated[
         str, typer.Option(help="Test after each of these numbers of training dialogues.")
-    ] = "4000",
+    ] = "2000",
     test_dialogues: Count = 1000,
     out: Out = Path("runs/gdpl"),
     workers: Workers = None,
