@@ -88,6 +88,8 @@ def test_a_refusal_is_true_and_is_not_repeated(chat):
 
 def test_other_spellings_of_acts_mean_the_same(chat):
     chat(("inform", "Hotel", "none", "none"), ("inform", "Hotel", "Price", "Expensive"))
+    chat(("inform", "hotel", "Parking", "none"))
+    assert ("hotel", "parking", "yes") in chat.dialogue.held()
     chat(("inform", "hotel", "choice", "any"), ("inform", "bus", "day", "monday"))
     assert chat(("request", "Hotel", "Post", "?")) == [("inform", "hotel", "postcode", "qm2")]
     assert chat(("bye", "general", "none", "none")) == [("bye", "general", None, None)]

@@ -75,7 +75,8 @@ def _respelled(dialogue: "MultiDialogue", part: Part, act: Act) -> Act:
         if key in _ANY:
             value = DONTCARE
         elif key in _NOTHING and not _holds(part, slot, value):
-            value = None
+            # MultiWOZ writes a wish for parking as `Parking: none`.
+            value = "yes" if intent == "inform" and _holds(part, slot, "yes") else None
         elif slot and _points_back(value) and not _holds(part, slot, value):
             value = _earlier(dialogue, part, slot)
         elif value == "free" and not _holds(part, slot, value) and _holds(part, slot, "yes"):
