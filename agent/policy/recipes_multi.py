@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Final
+from typing import Any, Final
 
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.multi import MultiDomain
@@ -39,6 +39,7 @@ PPO: Final = PpoTuning(
     entropy=0.01,
     waiver=_NO_WAIVER,
 )
+AS_REINFORCE: Final[dict[str, Any]] = {"passes": 1, "batch": 2**16, "trace": 1.0}
 ACER: Final = AcerTuning(
     learning_rate=1e-3,
     updates_per_dialogue=0.2,
@@ -54,7 +55,6 @@ def _softmax(features: int, actions: int, outputs: int) -> SoftmaxActor:
     return SoftmaxActor(SlotSharedNetwork(32, 96, outputs, TOPICS))
 
 
-_ONE_PASS: Final = replace(PPO, passes=1, batch=2**16, trace=1.0)
 MULTI_RECIPES: Final = {
     "shared-dqn": Recipe(
         TopicFeatures,
@@ -68,7 +68,9 @@ MULTI_RECIPES: Final = {
     ),
     "ppo": Recipe(TopicFeatures, partial(_softmax, outputs=1), partial(Ppo, tuning=PPO)),
     "reinforce": Recipe(
-        TopicFeatures, partial(_softmax, outputs=1), partial(Ppo, tuning=_ONE_PASS)
+        TopicFeatures,
+        partial(_softmax, outputs=1),
+        partial(Ppo, tuning=replace(PPO, **AS_REINFORCE)),
     ),
     "acer": Recipe(TopicFeatures, partial(_softmax, outputs=2), partial(Acer, tuning=ACER)),
     "gp-sarsa": Recipe(

@@ -17,7 +17,7 @@ from askless.agent.domain.multi import MultiDomain
 from askless.agent.errors import InputError
 from askless.agent.policy.handcrafted import Handcrafted
 from askless.agent.policy.ppo import Ppo
-from askless.agent.policy.recipes_multi import PPO
+from askless.agent.policy.recipes_multi import AS_REINFORCE, PPO
 from askless.agent.policy.softmax import SoftmaxActor
 from askless.agent.policy.uniform import Uniform
 from askless.agent.tensors import seeded
@@ -54,10 +54,18 @@ METHODS: Final = {
     "gp-mbcm": Method({"policy": "gp-sarsa", **_BY_HAND}),
     "acer": Method({"policy": "acer", **_BY_HAND}),
     "ppo": Method({"policy": "ppo", **_BY_HAND}),
-    "aldm": Method({**_IMITATING, "policy": "reinforce"}, guide=lambda _: Aldm()),
+    "aldm": Method(_IMITATING, guide=lambda _: Aldm(), ppo={**AS_REINFORCE, "learning_rate": 2e-4}),
     # Discounted, a loss paid at the end would be worth putting off.
-    "gdpl-sess": Method(_IMITATING, guide=lambda _: SessionAdversary(), ppo={"discount": 1.0}),
-    "gdpl-discr": Method(_IMITATING, guide=lambda t: Discriminator(t.brain.actor, t.shown)),
+    "gdpl-sess": Method(
+        _IMITATING,
+        guide=lambda _: SessionAdversary(),
+        ppo={"discount": 1.0, "trace": 0.95, "learning_rate": 2e-4},
+    ),
+    "gdpl-discr": Method(
+        _IMITATING,
+        guide=lambda t: Discriminator(t.brain.actor, t.shown),
+        ppo={"learning_rate": 3e-4},
+    ),
     "gdpl": Method(_IMITATING, baseline=False),
     "gdpl-dqn": Method({"reward": "none"}, baseline=False),
     "unshaped": Method({"rater_error": 0.15, "shaping": "none"}, baseline=False),
