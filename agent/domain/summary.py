@@ -53,10 +53,9 @@ def summary_text(reading: Reading) -> str:
     domain = reading.domain
     if isinstance(domain, MultiDomain):
         return "\n\n".join(_part_text(p, reading.parts[p.name]) for p in domain.parts.values())
+    items = domain.plural if domain.size > 1 else domain.noun
     width = max(map(len, [*reading.headings.values(), *reading.withheld]))
-    lines = [
-        f"{domain.size:,} {domain.plural if domain.size > 1 else domain.noun}. Anyone who chats can be told these columns."
-    ]
+    lines = [f"{domain.size:,} {items}. Anyone who chats can be told these columns."]
     for role, title in (("name", "Named by"), ("search", "Searched by"), ("answer", "Answers")):
         slots = dict.fromkeys([*domain.searchable, *domain.slots])
         rows = [
