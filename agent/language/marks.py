@@ -19,6 +19,8 @@ _FILLER: Final = Entry(filler=True)
 _POLITE: Final = ("please", "thank", "one", "now", "later", "soon", "then", "for", "bye")
 _QUESTION_WORDS: Final = ("ask", "where", "when", "how", "cost")
 LONGEST_TEXT: Final = 1000
+_MOST_MARKS: Final = 60
+"""Rules compare marks with each other, and one long turn must not hold up every other chat."""
 _STOCK_PHRASE: Final = 40
 """Turns this short recur, as "no preference" and the quick replies do, so their marks are kept."""
 _FAMILIAR: Final = 60_000
@@ -96,7 +98,7 @@ class Marker:
         words = [word for word, _ in read]
         marks: list[Mark] = []
         start = turns = 0
-        while start < len(words):
+        while start < len(words) and len(marks) < _MOST_MARKS:
             entry, end = self._phrase(words, places, start)
             if entry is _UNKNOWN:
                 entry = self._lexicon.entries.get(self._speller.base(words[start]), entry)

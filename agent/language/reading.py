@@ -15,6 +15,7 @@ from askless.agent.language.marks import Mark, Marked, same_slot
 
 SURE: Final = 0.98
 _UNDER_NEGATION: Final = ("or", "too", "any", "kind", "noun", "seek", "with", "from", "to", "ok")
+_REACH_OF_NOT: Final = 16
 _SEEKING: Final = frozenset({"noun", "seek", "another"})
 
 
@@ -110,7 +111,10 @@ class Reading:
         if self._avoided(at):
             return True
         marks = self.marks
-        for place in range(at - 1, -1, -1):
+        nearby = range(at - 1, max(-1, at - 1 - _REACH_OF_NOT), -1)
+        if not any(marks[place].cue in ("not", "no", "dismiss") for place in nearby):
+            return False
+        for place in nearby:
             before, after = marks[place], marks[place + 1]
             if before.clause != after.clause and not self._in_list(place, at):
                 return False

@@ -104,6 +104,7 @@ def test_the_catalogue_that_is_meant_is_found(before, text, meant):
         ("me and my wife, tonight", {"people": "2", "day": "today"}),
         ("just me for one night", {"people": "1", "stay": "1"}),
         ("3 people, sorry, 4 people", {"people": "4"}),
+        ("31 February", {}),
         ("is it open on Sunday?", {}),
         ("that's all for today", {}),
         ("is there one for 80 a night?", {}),

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.language.english import ENGLISH, SYNONYMS, listed
-from askless.agent.language.reading import Guess, hypotheses
+from askless.agent.language.reading import Guess, Reading, hypotheses
 
 WISHES = {
     "several at once": ("restaurants", "cheap thai in the north", "area=north, food=Thai, pricerange=cheap"),
@@ -143,3 +143,11 @@ def test_any_text_gets_valid_confidences_and_a_reply(chat, catalogue, turns):
         assert 0 < sum(one.confidence for one in talk.dialogue.heard) <= 1 + 1e-9
         talk.speech.suggestions(talk.dialogue)
         talk.speech.card(talk.dialogue)
+
+
+def test_the_work_on_a_long_turn_is_bounded(chat, monkeypatch):
+    looked, in_list = [], Reading._in_list
+    monkeypatch.setattr(Reading, "_in_list", lambda *each: looked.append(1) or in_list(*each))
+    chat("restaurants", "not " + "cheap " * 160)
+
+    assert 0 < len(looked) < 1000

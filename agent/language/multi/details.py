@@ -1,6 +1,7 @@
 """Reads a booking's party, nights and day: "for the two of us, three nights from Friday"."""
 
 import re
+from calendar import monthrange
 from datetime import date, timedelta
 from typing import Final
 
@@ -71,6 +72,7 @@ _ALONE: Final = re.compile(
 _ALSO_ME: Final = re.compile(r"\b(?:me|myself) (?:and|plus) $")
 _ONE_MORE: Final = re.compile(r"\b(?:and|plus|with) (?:a|an|our|my) (?:child|kid|baby|infant)\b")
 _BARE: Final = re.compile(rf"(?<![\d:.£$€])\b({NUMBER})\b(?![:.]\d| ?-? ?star)")
+_LEAP_YEAR: Final = 2000
 _SHORT_ANSWER: Final = 6
 _LARGEST_BARE_PARTY: Final = 20
 
@@ -115,14 +117,14 @@ def _read_nights(left: Remainder) -> None:
 def _read_day(left: Remainder, part: Part) -> None:
     """A day is kept as it was said, since only the user knows their date and time zone."""
     for found in left.take(_DATES):
-        left.give(DAY, f"{int(found['day'])} {_month(found)}")
+        _give_date(left, found)
         if STAY in part.details:
             _count(left, STAY, max(0, int(found["last"]) - int(found["day"])))
     for found in left.take(_DATE):
         if left.gives(DAY) and re.search(r"\b(to|until|till) (the )?$", left.clause_before(found)):
             continue
         if found["month"] or found["first"]:
-            left.give(DAY, f"{int(found['day'] or found['then'])} {_month(found)}")
+            _give_date(left, found)
         else:
             left.give(DAY, found["figures"] or f"the {found['bare']}")
     for found in left.take(_DAYS):
@@ -149,8 +151,11 @@ def _read_day(left: Remainder, part: Part) -> None:
             left.give(DAY, f"{later}tomorrow" if found["next"] else "today")
 
 
-def _month(found: re.Match[str]) -> str:
-    return next(name for name in _MONTHS if name.startswith(found["month"] or found["first"]))
+def _give_date(left: Remainder, found: re.Match[str]) -> None:
+    day, said = int(found["day"] or found["then"]), found["month"] or found["first"]
+    number, month = next(each for each in enumerate(_MONTHS, 1) if each[1].startswith(said))
+    if day <= monthrange(_LEAP_YEAR, number)[1]:
+        left.give(DAY, f"{day} {month}")
 
 
 def _weekday(word: str) -> int:

@@ -27,6 +27,8 @@ _ABOUT_THE_ITEM: Final = re.compile(
     r"(?:room|table|space|avail)))|(?<!table )(?<!tables )open|closed?(?! to| by))\b[^.!?,]*"
 )
 _NOTHING: Final = re.compile("(?!)")
+_GLANCE: Final = 160
+"""How much of a turn every catalogue looks at, to see whether it is meant."""
 _SURELY_SPELT: Final = 0.97
 _IDLE: Final = frozenset({"null", "ack", "silence", "hello", "book", "thankyou", "help", "repeat"})
 
@@ -103,7 +105,10 @@ class PartReader:
         return self._understanding.read(self._town.sub("", text), talk)
 
     def known_words(self, text: str, dialogue: MultiDialogue) -> Known:
-        reading, known = self.reading(self._in_town.sub("", text), dialogue), Known(set(), set())
+        reading, known = (
+            self.reading(self._in_town.sub("", text[:_GLANCE]), dialogue),
+            Known(set(), set()),
+        )
         if reading.by_heart:
             return Known(set(text.split()), set(text.split()))
         searchable = {*reading.domain.searchable} - {"day"}

@@ -114,7 +114,7 @@ def _clock(left: Remainder, found: re.Match[str], awaited: bool, *, meal: bool) 
     if found["said"] or found["share"]:
         words = (found["said"] or found["share"]).split()
         minute = 30 if words[0] == "half" else _MINUTES.get(words[-1], 45)
-    if hour > (12 if found["half"] else 24):
+    if hour > (12 if found["half"] else 23 if meal else 24):
         return None
     if found["half"]:
         hour = hour % 12 + 12 * (found["half"] == "p")
