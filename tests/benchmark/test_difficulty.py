@@ -31,3 +31,8 @@ def test_fixed_policies_score_as_they_do_in_pydial(shared, name):
     success, turns = gaps(Uniform(), "random", 80)
     assert success < 0.1
     assert turns < 1.8
+
+
+def test_user_accepts_a_cell_that_lists_the_wanted_value_among_others():
+    task = Task(load_domain("cottages"), 1, 0)
+    assert summarise(assess(task, Handcrafted(), 200, 0))["success"] > 0.85

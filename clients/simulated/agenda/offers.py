@@ -95,7 +95,7 @@ class Listener:
                 conflict = name == goal.excluded or (strict and goal.pinned not in (None, name))
                 may_check = detailed and (goal.pinned or goal.excluded) is not None
             else:
-                conflict = goal.conflicts(slot, value)
+                conflict = goal.conflicts(slot, value) and not self._covers(name, slot, value)
                 may_check = name != NO_NAME and slot in domain.searchable
             if conflict:
                 self.correct(slot, given)
@@ -106,6 +106,11 @@ class Listener:
             # Quirk: slots that were never asked for thus become requests, and can be reopened.
             goal.requests.update(given)
         return checked
+
+    def _covers(self, name: str, slot: str, cell: str) -> bool:
+        """Say whether an item's cell meets the wish in other words, as a list of values may."""
+        wanted = self.domain.search(((NAME, name), (slot, self.goal.constraints[slot])))
+        return any(self.domain.cell(row, slot) == cell for row in wanted)
 
     def _confirm_unstated(self, given: dict[str, str]) -> bool:
         goal = self.goal
