@@ -101,6 +101,19 @@ def test_an_equal_version_takes_over_after_its_trial_unless_it_lost_simulated_su
     assert chatting.say("hello").policy == began
 
 
+@pytest.mark.parametrize("wrong_ratings", [0.1, 0.35])
+def test_erratic_ratings_earn_no_trial_for_a_version_that_lost_simulated_success(
+    site, monkeypatch, wrong_ratings
+):
+    releases, pupil = settle_on_live(site), site.learner._pupil
+    monkeypatch.setattr(Gate, "score", lambda *_: releases.release.bar - 0.04)
+    releases.review(pupil, trustworthy=True, wrong_ratings=wrong_ratings)
+
+    assert bool(releases.release.trial) == (wrong_ratings < 0.25)
+    releases.review(pupil, trustworthy=True, wrong_ratings=0.35)
+    assert releases.release.trial is None
+
+
 @pytest.mark.parametrize("gate_works", [True, False])
 def test_a_collapsed_policy_is_stopped_by_the_gate_or_else_by_its_trial(
     site, monkeypatch, gate_works

@@ -118,7 +118,9 @@ class Learner:
                 # After a rollback, old dialogues alone are no reason for a new version.
                 self._releases.tried_at = pupil.dialogues
             elif not controls.frozen and not controls.pinned:
-                self._releases.review(pupil, trustworthy=health.trustworthy)
+                self._releases.review(
+                    pupil, trustworthy=health.trustworthy, wrong_ratings=health.wrong_ratings
+                )
             self._publish(new_dialogues=pupil.trainer.replay.dialogues - held)
         if pupil.cursor != self._saved_cursor and time.monotonic() - self._saved > _SAVE_SECONDS:
             self.save()

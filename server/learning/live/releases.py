@@ -21,6 +21,8 @@ from askless.server.store.versions import Version, list_versions
 _FEWEST_NEW: Final = 10
 _MOST_NEW: Final = 10_000
 _NEW_SHARE: Final = 0.04
+_ERRATIC: Final = 0.25
+"""The estimated share of wrong ratings: about 0.1 for honest answers, and over 0.3 for random."""
 _HALT: Final = "Ratings no longer agree with plain signs of success."
 
 
@@ -30,7 +32,8 @@ class Releases:
     Until a policy that passes the gate is live there is nothing to protect, so each version takes
     over at once. After that a version goes on trial, and takes over unless it is shown worse. One
     that gives up simulated success may suit people's taste, or may have been misled, so it has to
-    be shown better.
+    be shown better. That is judged by the estimator which taught it, so it gets no trial while
+    ratings are too erratic to have taught either of them anything.
     """
 
     def __init__(
@@ -64,7 +67,7 @@ class Releases:
         self._protecting = self.gate.passes(score)
         self._say(f"{self.release.live} is live, with {score:.0%} success on simulated users.")
 
-    def review(self, pupil: Pupil, *, trustworthy: bool) -> None:
+    def review(self, pupil: Pupil, *, trustworthy: bool, wrong_ratings: float = 0.0) -> None:
         """Take the next step, given what the pupil has learned by now."""
         if self.release.halted:
             return
@@ -73,18 +76,22 @@ class Releases:
             self.release = replace(self.release, live=safest, trial=None, halted=_HALT)
             self._say(f"Learning has halted, with {safest} live. {_HALT} See the console.")
             return
+        erratic = wrong_ratings > _ERRATIC
+        if self.release.trial and erratic and self._is_doubtful():
+            self._say(f"{self.release.trial} was withdrawn, as too many ratings seem to be wrong.")
+            self.release = replace(self.release, trial=None)
         if self.release.trial:
             self._judge_trial(pupil, self.release.trial)
         due = min(_MOST_NEW, max(_FEWEST_NEW, _NEW_SHARE * pupil.dialogues))
         if not self.release.trial and pupil.dialogues - self.tried_at >= due:
-            self._propose(pupil)
+            self._propose(pupil, erratic)
 
-    def _propose(self, pupil: Pupil) -> None:
+    def _propose(self, pupil: Pupil, erratic: bool) -> None:
         self.tried_at = pupil.dialogues
         score = self.gate.score(pupil.trainer.brain.policy())
         if not self._protecting:
             self.take_over(pupil, score)
-        elif self.gate.passes(score):
+        elif self.gate.passes(score) and not (erratic and score < self.release.bar - CLOSE):
             self._trial_score = score
             share = trial.DOUBTFUL_SHARE if self._is_doubtful() else trial.SHARE
             self.release = replace(self.release, trial=self._make(pupil, score), share=share)
