@@ -7,13 +7,10 @@ import time
 from contextlib import closing
 from statistics import median, quantiles
 
-from msgspec.structs import replace
+from sqlalchemy import func, select
 
 from askless.server.store import schema
 from askless.server.store.database import Database
-from askless.server.store.facts import header_row, turn_row
-from askless.server.store.journal import put_ratings
-from askless.server.store.records import stream_records
 from benchmarks.serving.load import peak_megabytes, run_load, typed_dialogues, warmed_up_server
 from tests.rig.server import eventually
 
@@ -28,7 +25,7 @@ def timed(work):
 
 def measure(server, scripts):
     pid = server.process.pid
-    latencies, spent = run_load(server.ws, pid, scripts, sockets=2000, seconds=30, period=4)
+    latencies, spent = run_load(server.ws, pid, scripts, sockets=2000, seconds=16, period=4)
     cuts = quantiles(latencies, n=100)
     megabytes = peak_megabytes(pid) + peak_megabytes(server.learner())
     print(
@@ -46,18 +43,16 @@ def measure(server, scripts):
 
 def add_history(folder, turns):
     """Repeat the finished dialogues, with their labels, on earlier days."""
+    dialogues = schema.dialogues
+    finished = select(dialogues.c.id).where(dialogues.c.ending.is_not(None), dialogues.c.id >= "d")
     with closing(Database(folder)) as database, database.writing() as connection:
-        records = [r for r in stream_records(connection) if r.header.ending and r.turns]
-        for day in range(1, 2 + turns // sum(len(record.turns) for record in records)):
-            headers, said, ratings = [], [], []
-            for record in records:
-                name, began = f"c{day:04}{record.header.id}", record.header.started - 86_400 * day
-                headers.append(header_row(replace(record.header, id=name, started=began)))
-                said += [turn_row(name, n, began, turn) for n, turn in enumerate(record.turns, 1)]
-                ratings += [replace(each, dialogue=name, time=began) for each in record.ratings]
-            connection.execute(schema.dialogues.insert(), headers)
-            connection.execute(schema.turns.insert(), said)
-            put_ratings(connection, ratings)
+        each_day = connection.scalar(finished.with_only_columns(func.sum(dialogues.c.turns)))
+        for day in range(1, 2 + turns // each_day):
+            for table in (dialogues, schema.turns, schema.labels):
+                key, *rest = table.c
+                earlier = [c - 86_400 * day if c.name in ("started", "time") else c for c in rest]
+                rows = select(f"c{day:04}" + key, *earlier).where(key.in_(finished))
+                connection.execute(table.insert().from_select(table.c.keys(), rows))
 
 
 if __name__ == "__main__":

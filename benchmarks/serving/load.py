@@ -5,6 +5,7 @@ import gc
 import os
 import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -67,14 +68,17 @@ async def ask(socket, frame):
     return reply
 
 
-async def chat(socket, scripts, until, period, latencies):
-    """Hold dialogues to their end, rating when asked. With a `period`, speak that often."""
-    if period:
-        await asyncio.sleep(period * Random(id(socket)).random())
-    due = time.monotonic()
+async def chat(socket, scripts, until, period, latencies, begun=None):
+    """Hold dialogues to their end, rating when asked. With a `period`, speak that often.
+
+    `begun` are the turns left of a dialogue that is under way.
+    """
+    due = time.monotonic() + period * Random(id(socket)).random()
     while time.monotonic() < until:
-        await ask(socket, {"type": "start"})
-        for turn, text in enumerate(next(scripts), 1):
+        if not begun:
+            await ask(socket, {"type": "start"})
+        left, begun = begun or enumerate(next(scripts), 1), None
+        for turn, text in left:
             if period:
                 if due > until:
                     return
@@ -92,6 +96,18 @@ async def chat(socket, scripts, until, period, latencies):
             await ask(socket, {"type": "feedback", "success": ended["reason"] == "goodbye"})
 
 
+async def begin(socket, script, rng):
+    """Lead a chat to a random turn, so that dialogues end at their steady rate from the start."""
+    turns = list(enumerate(script, 1))
+    done = rng.randrange(len(turns))
+    await ask(socket, {"type": "start"})
+    for turn, text in turns[:done]:
+        if (await ask(socket, {"type": "user", "turn": turn, "text": text}))["final"]:
+            await socket.recv()
+            return None
+    return turns[done:]
+
+
 def run_load(url, pid, scripts, *, sockets, seconds, period=0, talk=chat):
     """Return each turn's latency, and the CPU seconds that the process `pid` spent meanwhile."""
 
@@ -100,9 +116,16 @@ def run_load(url, pid, scripts, *, sockets, seconds, period=0, talk=chat):
         opened = [await connect(url, **options) for _ in range(sockets)]
         # The load must not add pauses of its own to what it measures.
         gc.disable()
-        latencies, shared, before = [], cycle(scripts), cpu_seconds(pid)
-        until = time.monotonic() + seconds
-        await asyncio.gather(*(talk(each, shared, until, period, latencies) for each in opened))
+        latencies, shared, rng = [], cycle(scripts), Random(0)
+        talks = [talk] * sockets
+        if period:
+            begun = await asyncio.gather(*(begin(each, next(shared), rng) for each in opened))
+            talks = [partial(talk, begun=turns) for turns in begun]
+        before, until = cpu_seconds(pid), time.monotonic() + seconds
+        pairs = zip(talks, opened, strict=True)
+        await asyncio.gather(
+            *(hold(each, shared, until, period, latencies) for hold, each in pairs)
+        )
         spent = cpu_seconds(pid) - before
         await asyncio.gather(*(each.close() for each in opened))
         return latencies, spent
