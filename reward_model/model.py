@@ -86,9 +86,10 @@ class RewardModel:
         if shaping == "adversarial":
             scale = {} if shown else _SELF_TAUGHT
             self.guide = PickAdversary(**scale) if self._by_picks else TurnAdversary()
-        self.stakes = (0, -SUCCESS) if self._by_picks else (SUCCESS, 0)
+        self.stakes = (0, -SUCCESS) if self.guide and shown else (SUCCESS, 0)
         """What success and failure pay. The agent cannot see how many errands are left, so a prize
-        at the end would swamp the values of picks with noise; a fine for failure does not."""
+        at the end blurs what a corpus says of each pick; a fine for failure does not. With no
+        corpus, the discount on the prize is all that keeps turns short."""
         # The benchmark's score is fixed by its paper, and its users never walk away.
         benchmark = isinstance(dialogue, BenchmarkDialogue)
         self._leaving = 0.0 if benchmark else (1 + 2 * BOUND) * dialogue.turn_limit
