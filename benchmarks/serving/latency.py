@@ -33,7 +33,6 @@ def measure(server, scripts):
         f"{megabytes:,.0f} MB at most; server CPU {spent:.0f} s; "
         f"learner {server.status()['backlog']} events behind"
     )
-    eventually(lambda: not server.status()["backlog"])
     for page in PAGES:
         seconds = median(timed(lambda page=page: server.api("GET", page)) for _ in range(5))
         print(f"  {page}: {1000 * seconds:.0f} ms")
