@@ -5,6 +5,7 @@ from time import process_time
 from typing import Final, NamedTuple
 
 import torch
+from torch import Tensor
 
 from askless.agent.policy.schedule import Schedule
 from askless.agent.tensors import seeded
@@ -23,13 +24,17 @@ _TUNING_SEED: Final = 100
 
 
 class Recipe(NamedTuple):
-    """`knobs` are where the learner's rates start. `tuned` and `tested` count lifetimes."""
+    """`tuned` and `tested` count lifetimes.
+
+    The learner's rates start at `knobs` in meta-training and at `searched` for the baselines.
+    """
 
     meta: MetaTuning
     knobs: list[float]
     updates: int
     tuned: int
     tested: int
+    searched: Tensor = KNOBS
 
 
 RECIPES: Final = {
@@ -77,13 +82,15 @@ RECIPES: Final = {
         updates=1800,
         tuned=8,
         tested=100,
+        # From the usual start the search settles for a learner that forgets too slowly.
+        searched=torch.tensor([2.0, 0.0, -7.0, 1.0]),
     ),
 }
 
 
 def tune_baselines(task: str, generations: int) -> Result:
     """The searches for the bonuses start from the rates found without one."""
-    start, found = KNOBS, {}
+    start, found = RECIPES[task].searched, {}
     for name in BASELINES:
         started = process_time()
         with seeded(_TUNING_SEED):
