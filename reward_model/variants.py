@@ -27,6 +27,13 @@ class SessionAdversary(PickAdversary):
         return _at_the_ends(dialogues, np.add.reduceat(super().shaping(dialogues), starts))
 
 
+class Untaught(PickAdversary):
+    """A control: f stays 0, so every pick costs the same."""
+
+    def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
+        pass
+
+
 class Discriminator(PickAdversary):
     """GDPL-discr: D = exp f / (exp f + π(a | s)) by cross-entropy, and log D − log(1 − D) paid.
 

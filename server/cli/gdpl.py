@@ -18,7 +18,9 @@ _TABLE: Final = "handcrafted,cloning,gp-mbcm,acer,ppo,aldm,gdpl-sess,gdpl-discr,
 def gdpl(
     data: Annotated[Path, typer.Option(help="The folder of MultiWOZ's databases.")],
     corpus: Annotated[Path, typer.Option(help="Human dialogues, such as MultiWOZ 2.1's folder.")],
-    methods: Annotated[str, typer.Option(help="Also gdpl-dqn, default and unshaped.")] = _TABLE,
+    methods: Annotated[
+        str, typer.Option(help="Also flat-cost, gdpl-dqn, default, unshaped.")
+    ] = _TABLE,
     seeds: Count = 5,
     baseline_seeds: Count = 2,
     seed: Seed = 0,

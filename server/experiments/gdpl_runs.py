@@ -24,7 +24,7 @@ from askless.agent.tensors import seeded
 from askless.clients.simulated.rollout import Encounter, simulate
 from askless.clients.simulated.task import Task
 from askless.reward_model.adversarial import Guide
-from askless.reward_model.variants import Aldm, Discriminator, SessionAdversary
+from askless.reward_model.variants import Aldm, Discriminator, SessionAdversary, Untaught
 from askless.server.experiments.runner import Result
 from askless.server.learning.practice import assess, practise, summarise
 from askless.server.learning.trainer import Trainer
@@ -67,6 +67,7 @@ METHODS: Final = {
         ppo={"learning_rate": 3e-4},
     ),
     "gdpl": Method(_IMITATING, baseline=False),
+    "flat-cost": Method(_IMITATING, guide=lambda _: Untaught()),
     "gdpl-dqn": Method({"reward": "none"}, baseline=False),
     "unshaped": Method({"rater_error": 0.15, "shaping": "none"}, baseline=False),
     "default": Method({"rater_error": 0.15}, baseline=False),
