@@ -20,6 +20,11 @@ FORBIDDEN: Final = -1e9
 _GENTLE_CHANCE: Final = 0.1
 
 
+def when_serving(env: int | None) -> Explore:
+    """The benchmark's users are simulated, so a server explores on them as in training."""
+    return "gently" if env is None else "freely"
+
+
 class Actor(nn.Module):
     """Scores actions. One whose score is within `margin` of the best is nearly as good."""
 

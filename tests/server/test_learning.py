@@ -132,6 +132,15 @@ def test_a_collapsed_policy_is_stopped_by_the_gate_or_else_by_its_trial(
     assert ("The gate stopped" if gate_works else "was withdrawn") in site.news().splitlines()[-1]
 
 
+def test_the_gate_counts_what_a_version_would_lose_by_exploring(site):
+    releases, brain = settle_on_live(site), site.learner._pupil.trainer.brain
+    brain.actor.epsilon.fill_(0.0)
+    steady = releases.gate.score(brain)
+    brain.actor.epsilon.fill_(0.5)
+
+    assert releases.gate.score(brain) < steady - 0.1
+
+
 def test_a_quiet_site_does_not_wait_for_ever_and_chance_alone_withdraws_nothing():
     assert not trial.is_over(5, 3600)
     assert trial.is_over(5, 3 * 86_400)

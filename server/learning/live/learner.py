@@ -139,7 +139,7 @@ class Learner:
             return
         for dialogues, margin in _WARM_UP:
             pupil.warm_up(dialogues)
-            score = releases.gate.score(pupil.trainer.brain.policy())
+            score = releases.gate.score(pupil.trainer.brain)
             if releases.gate.passes(score, margin):
                 releases.take_over(pupil, score)
                 self._publish()

@@ -48,7 +48,7 @@ class Releases:
         self.release = release
         self.unpublished: Version | None = None
         self.gate = Gate(task)
-        score = self.gate.score(live.policy()) if live else self.gate.handcrafted
+        score = self.gate.score(live) if live else self.gate.handcrafted
         self._protecting = self.gate.passes(score)
         if live and release.best is None:
             self._make_live(release.live, score)
@@ -88,7 +88,7 @@ class Releases:
 
     def _propose(self, pupil: Pupil, erratic: bool) -> None:
         self.tried_at = pupil.dialogues
-        score = self.gate.score(pupil.trainer.brain.policy())
+        score = self.gate.score(pupil.trainer.brain)
         if not self._protecting:
             self.take_over(pupil, score)
         elif self.gate.passes(score) and not (erratic and score < self.release.bar - CLOSE):

@@ -15,7 +15,7 @@ from askless.agent.dialogue.core import Policy, respond
 from askless.agent.dialogue.episode import Ending
 from askless.agent.language.choice import AnySpeech
 from askless.agent.language.speech import Speech
-from askless.agent.policy.actor import Explore
+from askless.agent.policy.actor import when_serving
 from askless.agent.policy.handcrafted import Handcrafted
 from askless.server.learning.live.sparing import Sparing
 from askless.server.live.board import Board
@@ -57,7 +57,7 @@ class Desk:
         metrics: Metrics,
     ) -> None:
         self._storage, self._board, self._speech, self._metrics = storage, board, speech, metrics
-        self._explore: Explore = "gently" if settings.env is None else "freely"
+        self._explore = when_serving(settings.env)
         # Booking references are drawn from it, so with several catalogues it must never repeat.
         self._rng = Random(settings.seed if isinstance(speech, Speech) else None)
         self._waiting: list[_Job] = []
