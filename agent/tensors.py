@@ -58,6 +58,16 @@ def unnest(tensors: Tensors) -> dict[str, Tensors]:
     return parts
 
 
+def export_parts(parts: Mapping[str, Saveable]) -> Tensors:
+    return nest({name: part.export() for name, part in parts.items()})
+
+
+def restore_parts(parts: Mapping[str, Saveable], tensors: Tensors) -> None:
+    saved = unnest(tensors)
+    for name, part in parts.items():
+        part.restore(saved.get(name, {}))
+
+
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Make torch's draws inside the block depend on the seed alone, and leave no trace outside."""

@@ -21,7 +21,7 @@ from askless.agent.policy.ppo import Ppo
 from askless.agent.policy.recipes_multi import recipes_for
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.softmax import SoftmaxActor
-from askless.agent.tensors import Saveable, nest, seeded, unnest
+from askless.agent.tensors import Saveable, export_parts, restore_parts, seeded
 from askless.clients.simulated.task import Task
 from askless.reward_model.model import RewardModel, Terms
 from askless.reward_model.reading.corpora import read_episodes
@@ -144,7 +144,7 @@ class Trainer:
 
     def save(self, path: Path, notes: dict[str, Any]) -> None:
         """Write everything, after `learn`. `restore` returns the caller's `notes`."""
-        tensors = nest({name: part.export() for name, part in self._parts().items()})
+        tensors = export_parts(self._parts())
         progress = [self._rescored_at, self._stale]
         write_checkpoint(path, tensors, {"fit": self._fit(), "progress": progress, "notes": notes})
 
@@ -155,9 +155,7 @@ class Trainer:
             if (theirs := facts.get("fit", {}).get(name)) != ours:
                 change = "has changed" if name == "catalogue" else f"was {theirs}, not {ours}"
                 raise InputError(f"Cannot carry on from {path}: its {name} {change}")
-        parts = unnest(tensors)
-        for name, part in self._parts().items():
-            part.restore(parts.get(name, {}))
+        restore_parts(self._parts(), tensors)
         self._rescored_at, self._stale = facts["progress"]
         return dict(facts["notes"])
 

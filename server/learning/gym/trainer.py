@@ -10,7 +10,7 @@ from askless.agent.errors import InputError
 from askless.agent.exploration.choices import fingerprint
 from askless.agent.exploration.recipes import GYMNASIUM
 from askless.agent.policy.replay import Replay, Span
-from askless.agent.tensors import Saveable, nest, seeded, unnest
+from askless.agent.tensors import Saveable, export_parts, restore_parts, seeded
 from askless.server.learning.bonuses import make_bonus
 from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
 from askless.server.learning.gym.player import Player, Playthrough, Score, stack
@@ -52,7 +52,7 @@ class GymTrainer:
         return played.score(), {"bonus": bonus, "penalty": penalty}
 
     def save(self, path: Path, notes: dict[str, Any]) -> None:
-        tensors = nest({name: part.export() for name, part in self._parts().items()})
+        tensors = export_parts(self._parts())
         write_checkpoint(path, tensors, {"fit": self._fit, "notes": notes})
 
     def restore(self, path: Path) -> dict[str, Any]:
@@ -60,9 +60,7 @@ class GymTrainer:
         for name, ours in self._fit.items():
             if (theirs := facts.get("fit", {}).get(name)) != ours:
                 raise InputError(f"{path.parent} holds a run with {name} {theirs}, not {ours}")
-        parts = unnest(tensors)
-        for name, part in self._parts().items():
-            part.restore(parts.get(name, {}))
+        restore_parts(self._parts(), tensors)
         return dict(facts["notes"])
 
     def _add(self, played: Playthrough) -> Span:

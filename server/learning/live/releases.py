@@ -77,7 +77,7 @@ class Releases:
             self._say(f"Learning has halted, with {safest} live. {_HALT} See the console.")
             return
         erratic = wrong_ratings > _ERRATIC
-        if self.release.trial and erratic and self._is_doubtful():
+        if self.release.trial and erratic and self._is_doubtful(self._trial_score):
             self._say(f"{self.release.trial} was withdrawn, as too many ratings seem to be wrong.")
             self.release = replace(self.release, trial=None)
         if self.release.trial:
@@ -91,9 +91,9 @@ class Releases:
         score = self.gate.score(pupil.trainer.brain)
         if not self._protecting:
             self.take_over(pupil, score)
-        elif self.gate.passes(score) and not (erratic and score < self.release.bar - CLOSE):
+        elif self.gate.passes(score) and not (erratic and self._is_doubtful(score)):
             self._trial_score = score
-            share = trial.DOUBTFUL_SHARE if self._is_doubtful() else trial.SHARE
+            share = trial.DOUBTFUL_SHARE if self._is_doubtful(score) else trial.SHARE
             self.release = replace(self.release, trial=self._make(pupil, score), share=share)
         else:
             self._say(f"The gate stopped a version with {score:.0%} success on simulated users.")
@@ -107,15 +107,16 @@ class Releases:
             records = read_records(connection, ours + theirs)
         episodes = [records[dialogue].episode() for dialogue in ours + theirs]
         chances = pupil.trainer.rewards.judge().probabilities(episodes)
-        new, old, doubtful = chances[: len(ours)], chances[len(ours) :], self._is_doubtful()
+        new, old = chances[: len(ours)], chances[len(ours) :]
+        doubtful = self._is_doubtful(self._trial_score)
         wins = trial.shown_worse(old, new) if doubtful else not trial.shown_worse(new, old)
         self.release = replace(self.release, trial=None)
         if wins:
             self._make_live(name, self._trial_score, lower_bar=doubtful)
         self._say(f"{name} {'is live' if wins else 'was withdrawn'} after {len(ours)} live chats.")
 
-    def _is_doubtful(self) -> bool:
-        return self._trial_score < self.release.bar - CLOSE
+    def _is_doubtful(self, score: float) -> bool:
+        return score < self.release.bar - CLOSE
 
     def _make_live(self, name: str, score: float, *, lower_bar: bool = False) -> None:
         release = self.release
