@@ -20,11 +20,11 @@ from scipy.stats import binomtest
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.load import load_domain
 from askless.agent.language.conversation import Conversation
-from askless.agent.language.corpus import WOZ_FILE, read_woz
+from askless.agent.language.corpora.sentences import WOZ_FILE, read_woz
 from askless.agent.language.speech import Speech
 from askless.agent.language.understanding import Understanding
 from askless.clients.simulated.people import Person
-from askless.clients.simulated.text import Typist
+from askless.clients.simulated.people.typist import Typist
 from askless.server.experiments.understanding import goals, woz_domain
 
 FRESH = sorted((Path(__file__).parents[1] / "tests" / "language" / "catalogues").glob("*.csv"))

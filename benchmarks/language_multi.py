@@ -21,9 +21,9 @@ import numpy as np
 from askless.agent.dialogue.acts import Act
 from askless.agent.domain.clock import time_amount
 from askless.agent.domain.load import load_domain
-from askless.agent.language.choice import speech_for, understanding_for
 from askless.agent.language.conversation import Conversation
-from askless.agent.language.multi.remainder import NUMBER, figure
+from askless.agent.language.for_domain import speech_for, understanding_for
+from askless.agent.language.multi.rules.remainder import NUMBER, figure
 
 KINDS = ("catalogue", "wishes", "times", "booking details", "questions")
 

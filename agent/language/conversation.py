@@ -7,7 +7,7 @@ from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.multi import MultiDomain
-from askless.agent.language.choice import AnySpeech, AnyUnderstanding
+from askless.agent.language.for_domain import AnySpeech, AnyUnderstanding
 from askless.agent.policy.handcrafted import Handcrafted
 
 

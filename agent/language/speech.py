@@ -9,19 +9,19 @@ from msgspec import Struct
 
 from askless.agent.dialogue.acts import NO_NAME, Acts
 from askless.agent.dialogue.dialogue import Dialogue
+from askless.agent.dialogue.focus import row_in_focus
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.dialogue.people.replies import BLANK
 from askless.agent.dialogue.people.wishes import wish_reader
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE, Wish
-from askless.agent.language.asides import abilities, aside, cannot_search
-from askless.agent.language.descriptions import Describer
-from askless.agent.language.grammar import capitalised, joined, sentence
-from askless.agent.language.offers import Offers, last_kind
-from askless.agent.language.reading import row_in_focus
-from askless.agent.language.suggestions import suggest
-from askless.agent.language.wording import check_wording
+from askless.agent.language.english.grammar import capitalised, joined, sentence
+from askless.agent.language.speaking.custom_wording import check_wording
+from askless.agent.language.speaking.descriptions import Describer
+from askless.agent.language.speaking.offers import Offers, last_kind
+from askless.agent.language.speaking.quick_replies import suggest
+from askless.agent.language.speaking.side_replies import abilities, aside, cannot_search
 
 ANYTHING_ELSE: Final = "Is there anything else I can help with?"
 GOODBYE: Final = "Goodbye, and thanks for stopping by!"

@@ -3,30 +3,32 @@
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from askless.agent.dialogue.acts import Act, Heard, Hypothesis
+from askless.agent.dialogue.acts import Heard, Hypothesis
 from askless.agent.dialogue.dialogue import Dialogue
+from askless.agent.dialogue.focus import names_shown
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.domain import Domain
-from askless.agent.language.amounts import read_amounts
-from askless.agent.language.corpus import Sentence
-from askless.agent.language.degrees import read_degrees
-from askless.agent.language.discourse import read_discourse
-from askless.agent.language.examples import fit_corpus, read_examples
-from askless.agent.language.indifference import read_indifference
-from askless.agent.language.labels import read_labels
-from askless.agent.language.lacking import read_lacking
-from askless.agent.language.lexicon import Lexicon
-from askless.agent.language.marks import Marker
-from askless.agent.language.off_topic import doubt_if_off_topic
-from askless.agent.language.phrases import learn_from_corpus, learn_from_example, read_taught
-from askless.agent.language.pointing import read_names
-from askless.agent.language.reading import SURE, Guess, Reading, hypotheses, names_shown
-from askless.agent.language.replay import in_context
-from askless.agent.language.reweighing import Reweigher, candidates
-from askless.agent.language.tokens import stems
-from askless.agent.language.values import read_values
+from askless.agent.language.corpora.sentences import Sentence
+from askless.agent.language.english.tokens import stems
+from askless.agent.language.learning.confidences import Reweigher, candidates
+from askless.agent.language.learning.examples import fit_corpus, read_examples
+from askless.agent.language.learning.new_words import learn_from_corpus, learn_from_example
+from askless.agent.language.learning.replay import in_context
+from askless.agent.language.reading.guesses import SURE, Guess, hypotheses
+from askless.agent.language.reading.marks import Marker
+from askless.agent.language.reading.reading import Reading
+from askless.agent.language.rules.adjectives import read_degrees
+from askless.agent.language.rules.amounts import read_amounts
+from askless.agent.language.rules.discourse import read_discourse
+from askless.agent.language.rules.named_columns import read_labels
+from askless.agent.language.rules.named_items import read_names
+from askless.agent.language.rules.no_preference import read_indifference
+from askless.agent.language.rules.off_topic import doubt_if_off_topic
+from askless.agent.language.rules.taught import read_taught
+from askless.agent.language.rules.unmet_wishes import read_lacking
+from askless.agent.language.rules.values import read_values
+from askless.agent.language.vocabulary.lexicon import Lexicon
 
-_NOTHING: Final = (Hypothesis((Act("null"),), 1.0),)
 _MOST_SENTENCES: Final = 20_000
 
 
@@ -55,7 +57,7 @@ class Understanding:
 
     def hear(self, text: str, dialogue: Dialogue) -> Heard:
         """Read a turn in the light of the dialogue so far. Next, call `dialogue.hear`."""
-        return hypotheses(self.read(text, dialogue).guesses) or _NOTHING
+        return hypotheses(self.read(text, dialogue).guesses)
 
     def read(self, text: str, dialogue: Dialogue) -> Reading:
         """Return the guesses that `hear` arranges, with the marks that they came from."""

@@ -4,11 +4,11 @@ from random import Random
 
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.multi import MultiDomain
-from askless.agent.language.choice import speech_for, understanding_for
 from askless.agent.language.conversation import Conversation
+from askless.agent.language.for_domain import speech_for, understanding_for
 from askless.clients.simulated.multi.typing import typing_visitors
 from askless.clients.simulated.people import Person
-from askless.clients.simulated.text import Typist
+from askless.clients.simulated.people.typist import Typist
 from askless.clients.simulated.user import SimulatedUser
 
 

@@ -11,14 +11,14 @@ from askless.agent.dialogue.acts import NO_NAME, Act, Acts, Heard, Hypothesis, O
 from askless.agent.dialogue.episode import Episode, Turn
 from askless.agent.domain.slot import NAME
 from askless.agent.errors import InputError
-from askless.agent.language.corpus import (
+from askless.agent.language.corpora.multiwoz import multiwoz_files
+from askless.agent.language.corpora.sentences import (
     UnifiedDialogue,
     corpus_file,
     decode,
     is_unified,
     read_unified,
 )
-from askless.agent.language.multiwoz import multiwoz_files
 from askless.reward_model.reading.recordings import read_recordings
 
 _CALL_LIST: Final = "scripts/config/dstc2_{}.flist"

@@ -7,8 +7,12 @@ from typing import Final
 from askless.agent.dialogue.acts import Act, Acts, Hypothesis
 from askless.agent.dialogue.episode import Episode, Turn
 from askless.agent.domain.multi import REFERENCE
-from askless.agent.language.corpus import corpus_file, is_unified, read_unified
-from askless.agent.language.multiwoz import WozDialogue, multiwoz_files, read_multiwoz_dialogues
+from askless.agent.language.corpora.multiwoz import (
+    WozDialogue,
+    multiwoz_files,
+    read_multiwoz_dialogues,
+)
+from askless.agent.language.corpora.sentences import corpus_file, is_unified, read_unified
 
 GENERAL: Final = "general"
 _BOOKING: Final = "booking"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from askless.agent.errors import InputError
-from askless.agent.language.multiwoz import multiwoz_files
+from askless.agent.language.corpora.multiwoz import multiwoz_files
 from askless.server.experiments.charts import Chart, Table
 from askless.server.experiments.gdpl_runs import METHODS, multiwoz
 from askless.server.experiments.intervals import Estimate, estimate

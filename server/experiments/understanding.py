@@ -12,8 +12,8 @@ from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME, Slot
 from askless.agent.domain.wish import Filter
 from askless.agent.errors import InputError
-from askless.agent.language.corpus import WOZ_FILE, Sentence, decode, read_woz
-from askless.agent.language.replay import in_context
+from askless.agent.language.corpora.sentences import WOZ_FILE, Sentence, decode, read_woz
+from askless.agent.language.learning.replay import in_context
 from askless.agent.language.understanding import Understanding
 
 

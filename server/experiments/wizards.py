@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from askless.agent.dialogue.acts import Acts
 from askless.agent.domain.multi import MultiDomain, Part
 from askless.agent.domain.slot import NAME
-from askless.agent.language.multiwoz import WozDialogue, WozGoal, read_multiwoz_dialogues
+from askless.agent.language.corpora.multiwoz import WozDialogue, WozGoal, read_multiwoz_dialogues
 from askless.clients.simulated.multi.errand import Errand
 from askless.clients.simulated.multi.score import Score, Wanted, average, score
 from askless.reward_model.reading.recordings import multiwoz_episode

@@ -10,8 +10,8 @@ from safetensors.torch import load
 from sqlalchemy import Connection
 
 from askless.agent.errors import InputError
-from askless.agent.language.choice import AnyUnderstanding, understanding_for
-from askless.agent.language.corpus import Sentence
+from askless.agent.language.corpora.sentences import Sentence
+from askless.agent.language.for_domain import AnyUnderstanding, understanding_for
 from askless.clients.simulated.task import Task
 from askless.reward_model.judge import Judge
 from askless.reward_model.model import RewardModel

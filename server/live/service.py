@@ -3,8 +3,8 @@
 from random import Random
 
 from askless.agent.domain.multi import MultiDomain
-from askless.agent.language.choice import speech_for
-from askless.agent.language.corpus import read_sentences
+from askless.agent.language.corpora.sentences import read_sentences
+from askless.agent.language.for_domain import speech_for
 from askless.clients.simulated.task import Task
 from askless.server.learning.live.origin import install_origin
 from askless.server.live.board import Board

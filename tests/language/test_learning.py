@@ -6,7 +6,7 @@ import pytest
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.errors import InputError
-from askless.agent.language.corpus import Sentence, read_sentences
+from askless.agent.language.corpora.sentences import Sentence, read_sentences
 from askless.server.experiments.understanding import measure_understanding
 
 EXAMPLES = """

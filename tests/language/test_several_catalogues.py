@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from askless.agent.dialogue.state import believed
 from askless.agent.domain.load import load_domain
 from askless.agent.errors import InputError
-from askless.agent.language.choice import speech_for, understanding_for
 from askless.agent.language.conversation import Conversation
+from askless.agent.language.for_domain import speech_for, understanding_for
 from askless.clients.simulated.multi.typing import typing_visitors
 from askless.clients.simulated.sample import converse
 

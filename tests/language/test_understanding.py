@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from askless.agent.dialogue.acts import Act
-from askless.agent.language.english import ENGLISH, SYNONYMS, listed
-from askless.agent.language.reading import Guess, Reading, hypotheses
+from askless.agent.language.english.knowledge import ENGLISH, SYNONYMS, listed
+from askless.agent.language.reading.guesses import Guess, hypotheses
+from askless.agent.language.reading.reading import Reading
 
 WISHES = {
     "several at once": ("restaurants", "cheap thai in the north", "area=north, food=Thai, pricerange=cheap"),

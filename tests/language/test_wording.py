@@ -6,7 +6,7 @@ from askless.agent.dialogue.benchmark import BenchmarkDialogue
 from askless.agent.dialogue.episode import Pick, Turn
 from askless.agent.domain.load import load_domain
 from askless.agent.errors import InputError
-from askless.agent.language.grammar import with_article
+from askless.agent.language.english.grammar import with_article
 from askless.agent.language.speech import Speech
 from askless.agent.language.understanding import Understanding
 

@@ -8,7 +8,7 @@ from askless.agent.dialogue.core import Choice
 from askless.agent.domain.load import load_domain
 from askless.agent.domain.wish import Filter
 from askless.clients.simulated.people import people
-from askless.clients.simulated.people_noise import mishear
+from askless.clients.simulated.people.noise import mishear
 
 LAPTOPS = load_domain("laptops")
 

@@ -7,8 +7,8 @@ from rig.server import Server, askless
 from rig.site import LocalClient, Site
 from rig.wire import Wire
 
-from askless.agent.language.choice import speech_for, understanding_for
 from askless.agent.language.conversation import Conversation
+from askless.agent.language.for_domain import speech_for, understanding_for
 from askless.server.live.studies.task_card import draw_task, instructions, was_met
 from askless.server.store import bookings
 from askless.server.store.browsing import learned_rewards

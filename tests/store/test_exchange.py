@@ -6,7 +6,7 @@ import pytest
 from rig.server import askless
 from rig.wire import Wire
 
-from askless.agent.language.corpus import read_sentences
+from askless.agent.language.corpora.sentences import read_sentences
 
 ODD = '=HYPERLINK("x"),  "Thai";=1+1 café ☕\nplease\u2028'
 

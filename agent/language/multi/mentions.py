@@ -7,11 +7,11 @@ from typing import Final, NamedTuple
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.domain.multi import MultiDomain, Part
-from askless.agent.language.english import ENGLISH, listed, word_counts
-from askless.agent.language.multi.links import END
-from askless.agent.language.multi.remainder import lowered
-from askless.agent.language.spelling import Speller
-from askless.agent.language.tokens import stem
+from askless.agent.language.english.knowledge import ENGLISH, listed, word_counts
+from askless.agent.language.english.spelling import Speller
+from askless.agent.language.english.tokens import stem
+from askless.agent.language.multi.rules.links import END
+from askless.agent.language.multi.rules.remainder import lowered
 
 _CLAUSE_END: Final = re.compile(r"(?<!\bst)[.!?;,] | (?=(?:and|also|then|but|plus|as well as) )")
 _IN_PASSING: Final = re.compile(

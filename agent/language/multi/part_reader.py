@@ -10,16 +10,17 @@ from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.domain.multi import MultiDomain, Part
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE
-from askless.agent.language.multi.booking_moves import (
+from askless.agent.language.multi.rules.booking_moves import (
     is_about_a_booking,
     read_booking_moves,
     read_go_ahead,
 )
-from askless.agent.language.multi.details import read_details
-from askless.agent.language.multi.links import END, START, Links
-from askless.agent.language.multi.remainder import Remainder
-from askless.agent.language.multi.times import read_sooner_or_later, read_times
-from askless.agent.language.reading import SURE, Guess, Reading
+from askless.agent.language.multi.rules.details import read_details
+from askless.agent.language.multi.rules.links import END, START, Links
+from askless.agent.language.multi.rules.remainder import Remainder
+from askless.agent.language.multi.rules.times import read_sooner_or_later, read_times
+from askless.agent.language.reading.guesses import SURE, Guess
+from askless.agent.language.reading.reading import Reading
 from askless.agent.language.understanding import Understanding
 
 _ABOUT_THE_ITEM: Final = re.compile(

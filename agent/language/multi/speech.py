@@ -8,12 +8,12 @@ from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.dialogue.multi.people_topic import OFFER, PeopleTopic
 from askless.agent.domain.multi import REFERENCE, MultiDomain
 from askless.agent.domain.slot import NAME
-from askless.agent.language.grammar import capitalised, joined, with_article
-from askless.agent.language.multi.booking_words import ANSWERS, say_booking, terms, titled
-from askless.agent.language.multi.details import DAY, PEOPLE, STAY, TIME
-from askless.agent.language.multi.links import END
-from askless.agent.language.multi.plain import say_plainly
-from askless.agent.language.offers import last_kind
+from askless.agent.language.english.grammar import capitalised, joined, with_article
+from askless.agent.language.multi.booking_replies import ANSWERS, say_booking, terms, titled
+from askless.agent.language.multi.plain_replies import say_plainly
+from askless.agent.language.multi.rules.details import DAY, PEOPLE, STAY, TIME
+from askless.agent.language.multi.rules.links import END
+from askless.agent.language.speaking.offers import last_kind
 from askless.agent.language.speech import GOODBYE, Card, Speech
 
 _OPENERS: Final = 6

@@ -4,18 +4,18 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from askless.agent.dialogue.acts import Act, Heard, Hypothesis
+from askless.agent.dialogue.acts import Act, Heard
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.domain.multi import MultiDomain, Part
 from askless.agent.domain.slot import NAME
-from askless.agent.language.marks import LONGEST_TEXT
-from askless.agent.language.multi.booking_moves import is_about_a_booking
-from askless.agent.language.multi.links import END, START
 from askless.agent.language.multi.mentions import Mentions, Stretch
 from askless.agent.language.multi.part_reader import Known, PartReader
-from askless.agent.language.multi.remainder import lowered
-from askless.agent.language.reading import SURE, Guess, hypotheses
+from askless.agent.language.multi.rules.booking_moves import is_about_a_booking
+from askless.agent.language.multi.rules.links import END, START
+from askless.agent.language.multi.rules.remainder import lowered
+from askless.agent.language.reading.guesses import SURE, Guess, hypotheses
+from askless.agent.language.reading.marks import LONGEST_TEXT
 from askless.agent.language.understanding import Understanding
 
 _COURTESIES: Final = frozenset(
@@ -38,8 +38,7 @@ class MultiUnderstanding:
         """Read a turn in the light of the dialogue so far. Next, call `dialogue.hear`."""
         assert isinstance(dialogue, MultiDialogue)
         guesses = self._guesses(lowered(text[:LONGEST_TEXT]), dialogue)
-        heard = hypotheses(guesses) or (Hypothesis((Act("null"),), 1.0),)
-        return tuple(replace(hypothesis, typed=True) for hypothesis in heard)
+        return tuple(replace(hypothesis, typed=True) for hypothesis in hypotheses(guesses))
 
     def _guesses(self, text: str, dialogue: MultiDialogue) -> list[Guess]:
         focus = dialogue.topic.part if dialogue.topics else None

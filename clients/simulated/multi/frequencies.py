@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from askless.agent.domain.multi import MultiDomain, Part
 from askless.agent.domain.slot import NAME
-from askless.agent.language.corpus import decode
-from askless.agent.language.multiwoz import WozGoal, multiwoz_files, read_multiwoz_dialogues
+from askless.agent.language.corpora.multiwoz import WozGoal, multiwoz_files, read_multiwoz_dialogues
+from askless.agent.language.corpora.sentences import decode
 
 _COUNTED: Final = "goal_statistics.json"
 _DAYS: Final = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

@@ -9,7 +9,7 @@ from askless.agent.domain.multi import MultiDomain, Part
 from askless.agent.domain.wish import DONTCARE
 from askless.clients.simulated.multi.score import Score, Scored
 from askless.clients.simulated.multi.visitor import Visitor
-from askless.clients.simulated.text import TYPOS, Typist, one_of
+from askless.clients.simulated.people.typist import TYPOS, Typist, one_of
 from askless.clients.simulated.user import Population
 
 _OPENINGS: Final = "I'm looking for a {}.|I need a {}.|Can you find me a {}?|A {}, please."

@@ -16,10 +16,10 @@ from askless.agent.domain.domain import Domain
 from askless.agent.domain.multi import MultiDomain
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import Constraints
-from askless.agent.language.descriptions import Describer
-from askless.agent.language.multi.booking_words import terms
+from askless.agent.language.multi.booking_replies import terms
+from askless.agent.language.speaking.descriptions import Describer
 from askless.clients.simulated.multi.frequencies import DETAIL_VALUES
-from askless.clients.simulated.people_goal import draw_goal
+from askless.clients.simulated.people.goal import draw_goal
 
 _ERRANDS: Final = 2
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from askless.agent.dialogue.acts import Heard
 from askless.agent.dialogue.core import Policy, respond
 from askless.agent.dialogue.episode import Ending
-from askless.agent.language.choice import AnySpeech
+from askless.agent.language.for_domain import AnySpeech
 from askless.agent.language.speech import Speech
 from askless.agent.policy.actor import when_serving
 from askless.agent.policy.handcrafted import Handcrafted

@@ -1,0 +1,1 @@
+"""Words, grammar and spelling that are true of any catalogue."""

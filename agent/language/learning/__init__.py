@@ -1,0 +1,1 @@
+"""Learns new words and better confidences from example sentences or a labelled corpus."""

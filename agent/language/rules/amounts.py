@@ -1,0 +1,144 @@
+"""Reads amounts: "under £500", "2 to 4 kg", "three bedrooms", "from the 90s"."""
+
+from typing import Final
+
+import numpy as np
+
+from askless.agent.dialogue.acts import Act, Op
+from askless.agent.dialogue.state import plain
+from askless.agent.language.english.knowledge import ENGLISH
+from askless.agent.language.reading.guesses import SURE, Guess
+from askless.agent.language.reading.marks import Mark
+from askless.agent.language.reading.reading import Reading
+from askless.agent.language.rules.quantity import Quantity, counts
+from askless.agent.language.vocabulary.measures import Measure
+
+_ROUGHLY: Final = 0.15
+_FEW_AMOUNTS: Final = 15
+
+
+def read_amounts(reading: Reading) -> None:
+    for at, mark in enumerate(reading.marks):
+        following = (
+            reading.beside(at, 1) if mark.cue == "multiplier" or mark.text == "one" else None
+        )
+        if mark.text == "one" and (
+            _only_one(reading) or (following and counts(reading, following))
+        ):
+            mark.amount = 1.0
+        elif mark.cue == "multiplier" and not mark.used and reading.word_before(mark) == "a":
+            mark.amount = ENGLISH.multipliers.get(mark.text)
+        elif mark.entry.units and _one_unit(reading, mark):
+            half = reading.word_before(mark, 2) == "half"
+            mark.amount = 0.5 if half else 1.0
+        if mark.amount is not None and not mark.used:
+            _Amount(reading, at).read()
+
+
+def _one_unit(reading: Reading, mark: Mark) -> bool:
+    """Tell "under an hour" from "£20 an hour"."""
+    article = reading.word_before(mark) in ("a", "an") and not mark.used
+    return article and reading.word_before(mark, 2) in ("under", "over", "than", "half", "within")
+
+
+def _only_one(reading: Reading) -> bool:
+    return bool(reading.asked) and set(reading.words) <= {"one", "just", "only", "please"}
+
+
+class _Amount(Quantity):
+    """A quantity as a wish: which slot it measures, and between which bounds."""
+
+    def read(self) -> None:
+        choice, price = self._slot(), self.reading.lexicon.price
+        if choice is None:
+            if price in self.units:
+                self.reading.guess("inform", price, self.mark.text)
+            return
+        slot, chance = choice
+        for mark in self.taken:
+            mark.used = True
+            chance = min(chance, mark.chance)
+        if slot not in self.reading.domain.searchable:
+            asks = self.reading.about_item(self.at)
+            self.reading.guess(*(("request", slot) if asks else ("inform", slot, self.mark.text)))
+            return
+        measures = self.reading.lexicon.measures
+        limits = [other for other in self.labels or self.units if measures[other].limit]
+        intent = "confirm" if self.reading.about_item(self.at) else "inform"
+        for one in limits if slot in limits else [slot]:
+            figures = [x * self.units.get(one, 1.0) for x in self.figures]
+            bounds = self._bounds(measures[one], figures)
+            acts = tuple(Act(intent, one, plain(round(x, 6)), op) for op, x in bounds)
+            self.reading.guesses.append(Guess(acts, chance))
+
+    def _slot(self) -> tuple[str, float] | None:
+        """Choose the slot by label or unit, by what was asked, or by the amount's size."""
+        reading = self.reading
+        measures = reading.lexicon.measures
+        numeric = [slot for slot, measure in measures.items() if measure.amounts.size]
+        labelled = [slot for slot in self.labels if slot in numeric]
+        if labelled and (not self.units or labelled[0] in self.units):
+            return labelled[0], SURE
+        if self.units or self.party:
+            slots = [slot for slot in self.units if slot in numeric]
+            slots = [slot for slot in slots if slot in reading.domain.searchable] or slots
+        else:
+            following = reading.beside(self.at, 1)
+            counts_other = following and following.start == self.mark.end and following.unknown()
+            hinted = self.bound or len(self.figures) > 1 or reading.asked or len(reading.marks) < 3
+            if counts_other or not hinted or self.mark.entry.senses:
+                return None
+            slots = [slot for slot in numeric if slot in reading.domain.searchable]
+            slots = slots if self.bound else [slot for slot in slots if not reading.gives(slot)]
+        asked = [slot for slot in reading.asked if slot in slots]
+        if asked and (self.units or measures[asked[0]].plausible(self.figures[-1])):
+            return asked[0], SURE
+        fitting = [
+            slot
+            for slot in slots
+            if measures[slot].plausible(self.figures[-1] * self.units.get(slot, 1))
+        ]
+        if not fitting and not (self.bound or self.units or asked):
+            return None
+        choices = fitting or asked or slots
+        recent = reading.dialogue.evidence.support
+        choices.sort(
+            key=lambda slot: (
+                self.units.get(slot, 1) != 1,
+                slot != reading.lexicon.price,
+                slot not in recent,
+            )
+        )
+        if not choices:
+            return None
+        clear = len(choices) == 1 or self.units or (fitting and choices[0] == reading.lexicon.price)
+        return choices[0], 0.93 if clear else 0.6
+
+    def _bounds(self, measure: Measure, figures: list[float]) -> list[tuple[Op, float]]:
+        if len(figures) > 1:
+            return [(">=", min(figures)), ("<=", max(figures))]
+        amount, amounts = figures[0], measure.amounts
+        # "For 4 people" is a minimum, but "4 seats" and "4 stars" are exact.
+        # So are "a price of 3.20" and "max players 4", though "age 8" only has to meet a limit.
+        whole_label = any(m.entry.slots and m.text.startswith(("min", "max")) for m in self.taken)
+        precise = (
+            whole_label
+            if measure.limit
+            else measure.counts or (amount % 1 and measure.bare == "<=")
+        )
+        exact = precise and self.labels and amount in amounts
+        bound = self.bound or ("=" if exact else measure.bare)
+        if bound == "=" and not self.bound and amount not in amounts:
+            # "13 inch" covers 13.3 inches.
+            within = amounts[np.floor(amounts) == amount]
+            if within.size:
+                return [(">=", amount), ("<=", within.item(-1))]
+            bound = "~" if amounts.size > _FEW_AMOUNTS else "="
+        if bound == "~" and any(mark.text == "budget" for mark in self.taken):
+            bound = "<="
+        if self.strict and measure.counts and amount.is_integer():
+            amount += 1 if bound == ">=" else -1
+        if bound == "~":
+            spread = _ROUGHLY * min(abs(amount), amounts.item(-1) - amounts.item(0))
+            return [(">=", round(amount - spread, 2)), ("<=", round(amount + spread, 2))]
+        return [("<=" if bound == "<=" else ">=" if bound == ">=" else "=", amount)]

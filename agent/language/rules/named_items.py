@@ -1,0 +1,65 @@
+"""Reads which item is meant: by its name, or as "the first one" or "go back"."""
+
+from typing import Final
+
+from askless.agent.dialogue.acts import Act
+from askless.agent.domain.slot import NAME
+from askless.agent.language.english.tokens import stems
+from askless.agent.language.reading.guesses import SURE, Guess
+from askless.agent.language.reading.marks import Mark
+from askless.agent.language.reading.reading import Reading
+
+_ORDINALS: Final = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
+
+
+def read_names(reading: Reading, shown: list[str]) -> None:
+    for at, mark in enumerate(reading.marks):
+        if (mark.cue in _ORDINALS or mark.cue == "previous") and not mark.entry.slots:
+            pointed = _pointed_at(reading, at, shown)
+            mark.names = () if pointed is None else (pointed,)
+        if mark.names:
+            mark.used = reading.named = reading.has_item = True
+            refused = reading.negated(at) or reading.word_before(mark) == "than"
+            act = Act("inform", NAME, _likeliest(reading, mark, shown), "!=" if refused else "=")
+            reading.guesses.append(Guess((act,), min(SURE, mark.chance)))
+
+
+def _likeliest(reading: Reading, mark: Mark, shown: list[str]) -> str:
+    """Choose among names by the turn's other words, then by which was spoken of last."""
+    if len(mark.names) == 1:
+        return mark.names[0]
+    words, current = set(reading.words), reading.dialogue.last_offer
+    return max(
+        mark.names,
+        key=lambda name: (len(words.intersection(stems(name))), name == current, name in shown),
+    )
+
+
+def _pointed_at(reading: Reading, at: int, shown: list[str]) -> str | None:
+    """Return the name meant by "the first one" or "go back"."""
+    mark, following = reading.marks[at], reading.beside(at, 1)
+    points = (
+        following is None
+        or following.text == "one"
+        or following.cue in ("noun", "seek", "options", "to", "can")
+    )
+    marked = mark.start == 0 or reading.word_before(mark) in ("the", "that") or " " in mark.text
+    last = reading.dialogue.last_acts
+    if not (points and marked):
+        return None
+    if last[0].intent == "select" and mark.cue in ("first", "second", "last"):
+        chosen = last[0 if mark.cue == "first" else -1]
+        reading.guess("inform", chosen.slot, chosen.value)
+        return None
+    if mark.cue != "previous":
+        place = _ORDINALS[mark.cue]
+        if place < len(shown) and shown:
+            return shown[place]
+        if reading.dialogue.accepted:
+            reading.guess("options", NAME)
+        return None
+    if any(other.names or other.cue in _ORDINALS for other in reading.marks):
+        return None
+    current = reading.dialogue.last_offer if reading.row is not None else None
+    earlier = shown[: shown.index(current)] if current in shown else shown
+    return earlier[-1] if earlier else current

@@ -1,0 +1,1 @@
+"""The sentences that `Speech` puts together into a reply."""

@@ -1,0 +1,1 @@
+"""How each kind of column is asked about, described and stated."""

@@ -1,0 +1,1 @@
+"""The phrases that mean something in one catalogue. `lexicon.Lexicon` gathers them."""
