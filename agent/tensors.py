@@ -17,26 +17,14 @@ class Saveable(Protocol):
     def restore(self, tensors: Tensors) -> None: ...
 
 
-class Trainable(nn.Module):
-    """A module that is saved together with its optimiser."""
-
-    optimiser: torch.optim.Optimizer
-
-    def descend(self, loss: Tensor) -> None:
-        """Take one step of the optimiser."""
-        self.optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        self.optimiser.step()
+class Stateful(nn.Module):
+    """A module whose weights, buffers and `Adam` are all that it needs to carry on."""
 
     def export(self) -> Tensors:
-        moments = self.optimiser.state_dict()["state"]
-        return nest({"weights": self.state_dict(), **{str(at): moments[at] for at in moments}})
+        return self.state_dict()
 
     def restore(self, tensors: Tensors) -> None:
-        parts = unnest(tensors)
-        self.load_state_dict(parts.pop("weights"))
-        moments = {int(at): part for at, part in parts.items()}
-        self.optimiser.load_state_dict({**self.optimiser.state_dict(), "state": moments})
+        self.load_state_dict(tensors)
 
 
 @torch.no_grad()

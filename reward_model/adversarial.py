@@ -12,7 +12,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from askless.agent.tensors import Trainable
+from askless.agent.adam import Adam
+from askless.agent.tensors import Stateful
 from askless.reward_model.reading.picks import ACTION, PICK_COLUMNS, STATE
 from askless.reward_model.reading.turns import COLUMNS, HEARD, REPLY, STANDING, Rows
 
@@ -28,7 +29,7 @@ _DISCOUNT: Final = 0.99
 _LARGEST_EXPONENT: Final = 5.0
 
 
-class Guide(Trainable):
+class Guide(Stateful):
     """Learns a reward for each step from demonstrations. Dialogues are given as their rows."""
 
     def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
@@ -46,7 +47,7 @@ class Adversary(Guide):
     def __init__(self, state: int, action: int, rate: float, decay: float) -> None:
         super().__init__()
         self.g, self.h = _network(state + action), _network(state)
-        self.optimiser = torch.optim.AdamW(self.parameters(), rate, weight_decay=decay, fused=True)
+        self.optimiser = Adam(self.parameters(), rate, decay=decay)
 
     def f(self, states: Tensor, goes_on: Tensor, *actions: Tensor) -> list[Tensor]:
         """Return f of each step, once for each of the `actions` put in its place."""
@@ -67,7 +68,7 @@ class TurnAdversary(Adversary):
 
     def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
         values = self._values([*demonstrations, *own])
-        self.descend(logistic_loss(values, sum(map(len, demonstrations))))
+        self.optimiser.descend(logistic_loss(values, sum(map(len, demonstrations))))
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:
@@ -99,7 +100,7 @@ class PickAdversary(Adversary):
         # The action drawn stands for all those not taken, so no importance weight is needed.
         mass = _exp(value) + others[:, 0] * _exp(other)
         shown = sum(map(len, demonstrations))
-        self.descend((mass - value)[:shown].mean() + RIVALRY * mass[shown:].mean())
+        self.optimiser.descend((mass - value)[:shown].mean() + RIVALRY * mass[shown:].mean())
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:

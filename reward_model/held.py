@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from itertools import islice
 
-import numpy as np
-import torch
 from msgspec import Struct
 from torch import Tensor
 
@@ -17,27 +15,25 @@ from askless.reward_model.reading.turns import Rows
 class Facts(Struct, frozen=True, array_like=True, gc=False):
     """`truth` is the simulator's verdict where that may be used; `left` is walking away.
 
-    `picks` counts each turn's picks, in a dialogue about several catalogues.
+    `picks` counts each turn's picks, which is always 1 with one catalogue.
     """
 
-    turns: int
+    picks: tuple[int, ...]
     truth: bool | None
     warm_up: bool
     left: bool
-    picks: tuple[int, ...] = ()
 
 
 class Held:
-    """Dialogues by name, oldest first. `rows` and `points` are kept only if they are used."""
+    """Dialogues by name, oldest first. `points` are kept only if success is estimated."""
 
     def __init__(self) -> None:
         self.facts: dict[str, Facts] = {}
-        self.rows: dict[str, Rows] = {}
         self.points: dict[str, Rows] = {}
 
     def forget(self, dialogue: str) -> None:
-        for kept in (self.facts, self.rows, self.points):
-            kept.pop(dialogue, None)
+        self.facts.pop(dialogue, None)
+        self.points.pop(dialogue, None)
 
     def points_of(self, dialogues: Iterable[str]) -> Tensor:
         return stack([self.points[dialogue] for dialogue in dialogues], WIDTH)
@@ -46,17 +42,9 @@ class Held:
         return list(islice(reversed(self.facts), count))
 
     def export(self) -> Tensors:
-        lengths = {dialogue: len(rows) for dialogue, rows in self.rows.items()}
-        rows = np.concatenate(list(self.rows.values()) or [np.zeros((0, 1), np.float32)])
-        return {
-            "facts": pack((self.facts, lengths, list(self.points))),
-            "rows": torch.from_numpy(rows),
-            "points": self.points_of(self.points),
-        }
+        facts = pack((self.facts, list(self.points)))
+        return {"facts": facts, "points": self.points_of(self.points)}
 
     def restore(self, tensors: Tensors) -> None:
-        facts = unpack(tensors["facts"], tuple[dict[str, Facts], dict[str, int], list[str]])
-        self.facts, lengths, placed = facts
-        ends = np.cumsum(list(lengths.values()), dtype=np.intp)
-        self.rows = dict(zip(lengths, np.split(tensors["rows"].numpy(), ends)[:-1], strict=True))
+        self.facts, placed = unpack(tensors["facts"], tuple[dict[str, Facts], list[str]])
         self.points = dict(zip(placed, tensors["points"].numpy(), strict=True))

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain
 from typing import Final
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from askless.agent.dialogue.acts import Acts
@@ -14,34 +12,25 @@ from askless.agent.dialogue.benchmark import BenchmarkDialogue
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.episode import Episode, Label
 from askless.agent.dialogue.multi import MultiDialogue
-from askless.agent.tensors import Saveable, Tensors, nest, unnest
-from askless.reward_model.adversarial import BOUND, Guide, PickAdversary, TurnAdversary
+from askless.agent.tensors import Saveable, Tensors, export_parts, nest, restore_parts, unnest
+from askless.reward_model.adversarial import BOUND, PickAdversary, TurnAdversary
 from askless.reward_model.health import WINDOW, Health, health
 from askless.reward_model.held import Facts, Held
 from askless.reward_model.judge import Judge
-from askless.reward_model.packing import pack, unpack
 from askless.reward_model.reading.reader import Reader
 from askless.reward_model.reading.statistics import walked_away
 from askless.reward_model.reading.turns import Rows, turn_rows
+from askless.reward_model.shaping import Shaping
 from askless.reward_model.success.active import ActiveEstimator
 from askless.reward_model.success.asking import Reason
 from askless.reward_model.success.estimator import AskEveryone, Estimator
 from askless.reward_model.success.published import PublishedEstimator
+from askless.reward_model.tariff import SUCCESS, Tariff, picks_by_turn
 from askless.reward_model.total import Terms
 
-__all__ = ["RewardModel", "Terms"]
-
-SUCCESS: Final = 20
 _CORPUS_STEPS: Final = 400
-_OWN: Final = 200
-_CANDIDATES: Final = 2000
-"""The adversary sets this many of the latest dialogues against demonstrations among that many."""
-_BATCH: Final = 16
-_DIALOGUES_PER_STEP: Final = 5
 _HEAD_START: Final = 300
 """The adversary's extra steps when it first has a corpus's picks and some of the policy's."""
-_SELF_TAUGHT: Final = {"weight": 0.25, "slack": 1.5}
-"""With only the policy's own good dialogues to go by, their usual picks cost nothing."""
 
 
 def new_estimator(reward: str, prior: bool) -> Estimator:
@@ -78,25 +67,11 @@ class RewardModel:
         self._estimator = new_estimator(reward, prior)
         self._estimates = not self._told_truth and reward != "none"
         self._held = Held()
-        self._unseen = 0
         dialogue = new_dialogue(())
-        self._by_picks = isinstance(dialogue, MultiDialogue)
-        self.guide: Guide | None = None
-        """What gives the shaping. It may be replaced before anything is added."""
-        if shaping == "adversarial":
-            scale = {} if shown else _SELF_TAUGHT
-            self.guide = PickAdversary(**scale) if self._by_picks else TurnAdversary()
-        self.stakes = (0, -SUCCESS) if self.guide and shown else (SUCCESS, 0)
-        """What success and failure pay. The agent cannot see how many errands are left, so a prize
-        at the end blurs what a corpus says of each pick; a fine for failure does not. With no
-        corpus, the discount on the prize is all that keeps turns short."""
-        # The benchmark's score is fixed by its paper, and its users never walk away.
-        benchmark = isinstance(dialogue, BenchmarkDialogue)
-        self._leaving = 0.0 if benchmark else (1 + 2 * BOUND) * dialogue.turn_limit
-        read = [turn_rows(e) for e in corpus] if self._estimates or not self._by_picks else []
-        self._corpus = list(shown) if self._by_picks else read
-        if read and self._estimates:
-            self._reader.learn_embedding(read, _CORPUS_STEPS)
+        self.tariff = _tariff(dialogue, reward, imitates=bool(shown) and shaping != "none")
+        self.shaping = None if shaping == "none" else _shaping(dialogue, corpus, shown)
+        if corpus and self._estimates:
+            self._reader.learn_embedding(list(map(turn_rows, corpus)), _CORPUS_STEPS)
 
     @cached_property
     def _reader(self) -> Reader:
@@ -115,21 +90,21 @@ class RewardModel:
             return
         held, name = self._held, episode.id
         known = bool(truth) if warm_up or self._told_truth else None
-        counts = tuple(len(turn.picks) for turn in episode.turns) if self._by_picks else ()
-        held.facts[name] = Facts(
-            len(episode.turns), known, warm_up, walked_away(episode.ending), counts
-        )
+        counts = tuple(len(turn.picks) for turn in episode.turns)
+        held.facts[name] = Facts(counts, known, warm_up, walked_away(episode.ending))
         self._estimator.progress.dialogues += not warm_up
-        self._unseen += 1
-        if self.guide:
-            held.rows[name] = turn_rows(episode) if picks is None else picks
+        if self._estimates or (self.shaping and picks is None):
+            rows = turn_rows(episode)
         if self._estimates:
-            rows = held.rows[name] if self.guide and picks is None else turn_rows(episode)
             held.points[name] = self._reader.points([rows], [episode.ending])[0]
+        if self.shaping:
+            self.shaping.add(name, rows if picks is None else picks)
 
     def forget(self, dialogue: str) -> None:
         """Drop an episode that has left the replay. What its label taught is kept."""
         self._held.forget(dialogue)
+        if self.shaping:
+            self.shaping.forget(dialogue)
 
     def question(self, episode: Episode, draw: float) -> Reason | None:
         """Return why the episode's user should be asked, or None. `draw` is uniform on [0, 1)."""
@@ -156,43 +131,17 @@ class RewardModel:
     def fit(self) -> bool:
         """Learn from what was added since last time, and say whether past scores changed."""
         changed = self._estimator.fit()
-        unseen, self._unseen = self._unseen, 0
-        if self.guide and unseen and (shown := self._demonstrations()):
-            own = [self._held.rows[dialogue] for dialogue in self._held.latest(_OWN)]
-            steps = 1 + min(unseen, _OWN) // _DIALOGUES_PER_STEP
-            if self._by_picks and self._corpus and not self.guide.optimiser.state:
-                steps += _HEAD_START
-            for _ in range(steps if own else 0):
-                self.guide.learn(_some(shown), _some(own))
-            return True
-        return changed
+        return bool(self.shaping and self.shaping.fit(self._is_good)) or changed
 
     def terms(self, dialogues: Sequence[str]) -> Terms:
-        """Return each named extrinsic term for the dialogues' steps, laid end to end."""
-        facts = [self._held.facts[dialogue] for dialogue in dialogues]
-        ends = np.cumsum([sum(each.picks) or each.turns for each in facts]) - 1
-        turn = np.zeros(ends[-1] + 1, dtype=np.float32)
-        turn[np.cumsum(self.picks_by_turn(dialogues)) - 1] = -1
-        # The shaping of picks is never positive, so alone it needs no cost to end a dialogue.
-        terms = {} if self._by_picks and self._reward == "none" else {"turn": turn}
-        if self._reward != "none":
-            successes = self.successes(dialogues)
-            terms["success"] = np.zeros_like(turn)
-            terms["success"][ends] = self.stakes[0] * successes + self.stakes[1] * (1 - successes)
-            if self._leaving:
-                # Walking away unhelped costs more than any number of turns that it could save.
-                terms["leaving"] = np.zeros_like(turn)
-                terms["leaving"][ends] = self._leaving * (successes - 1) * [f.left for f in facts]
-        if self.guide:
-            terms["shaping"] = self.guide.shaping([self._held.rows[d] for d in dialogues])
-        return terms
+        """Return each named extrinsic term for the dialogues' picks, laid end to end."""
+        successes = None if self._reward == "none" else self.successes(dialogues)
+        terms = self.tariff.terms([self._held.facts[each] for each in dialogues], successes)
+        return terms | {"shaping": self.shaping.rewards(dialogues)} if self.shaping else terms
 
     def picks_by_turn(self, dialogues: Sequence[str]) -> NDArray[np.intp]:
-        """Return how many steps each turn of the dialogues has."""
-        facts = [self._held.facts[dialogue] for dialogue in dialogues]
-        if not self._by_picks:
-            return np.ones(sum(each.turns for each in facts), dtype=np.intp)
-        return np.fromiter(chain.from_iterable(each.picks for each in facts), np.intp)
+        """Return how many picks each turn of the dialogues has."""
+        return picks_by_turn([self._held.facts[dialogue] for dialogue in dialogues])
 
     def successes(self, dialogues: Sequence[str]) -> NDArray[np.float64]:
         """Return the success, from 0 to 1, with which each held dialogue is rewarded."""
@@ -215,36 +164,47 @@ class RewardModel:
         return health(self._estimator, held.points_of(live))
 
     def export(self) -> Tensors:
-        parts = {name: part.export() for name, part in self._parts().items()}
         # Points are only comparable under the weights that made them.
         reader = {} if self._told_truth else self._reader.state_dict()
-        return nest({**parts, "reader": reader, "own": {"unseen": pack(self._unseen)}})
+        return export_parts(self._parts()) | nest({"reader": reader})
 
     def restore(self, tensors: Tensors) -> None:
-        parts = unnest(tensors)
-        for name, part in self._parts().items():
-            part.restore(parts[name])
-        self._unseen = unpack(parts["own"]["unseen"], int)
-        if "reader" in parts:
-            self._reader = Reader.restored(parts["reader"])
+        restore_parts(self._parts(), tensors)
+        if reader := unnest(tensors).get("reader"):
+            self._reader = Reader.restored(reader)
 
     def _parts(self) -> dict[str, Saveable]:
-        adversary: dict[str, Saveable] = {"adversary": self.guide} if self.guide else {}
-        return {"held": self._held, "estimator": self._estimator, **adversary}
+        shaping: dict[str, Saveable] = {"shaping": self.shaping} if self.shaping else {}
+        return {"held": self._held, "estimator": self._estimator, **shaping}
 
     def _point(self, episode: Episode) -> Rows:
         point = self._held.points.get(episode.id)
         return self._reader.read([episode])[0] if point is None else point
 
-    def _demonstrations(self) -> list[Rows]:
-        """Return the corpus, known successes and well rated chats: never a mere prediction."""
-        held, shown = self._held, list(self._corpus)
-        for dialogue in held.latest(_CANDIDATES):
-            rating = self._estimator.ledger.get(dialogue)
-            if held.facts[dialogue].truth or (rating and rating.praises()):
-                shown.append(held.rows[dialogue])
-        return shown
+    def _is_good(self, dialogue: str) -> bool:
+        """A demonstration is a known success or a well rated chat: never a mere prediction."""
+        rating = self._estimator.ledger.get(dialogue)
+        return bool(self._held.facts[dialogue].truth or (rating and rating.praises()))
 
 
-def _some(dialogues: Sequence[Rows]) -> list[Rows]:
-    return [dialogues[at] for at in torch.randint(len(dialogues), (_BATCH,)).tolist()]
+def _tariff(dialogue: Dialogue, reward: str, *, imitates: bool) -> Tariff:
+    if isinstance(dialogue, BenchmarkDialogue):
+        # The benchmark's score is fixed by its paper, and its users never walk away.
+        return Tariff()
+    # Walking away unhelped costs more than any number of turns that it could save.
+    leaving = (1 + 2 * BOUND) * dialogue.turn_limit
+    # The shaping of picks is never positive, so alone it needs no cost to end a dialogue.
+    turns_cost = reward != "none" or not isinstance(dialogue, MultiDialogue)
+    # The agent cannot see how many errands are left, so a prize at the end blurs what a corpus
+    # says of each pick; a fine does not. With no corpus, only the prize's discount curbs picks.
+    success, failure = (0, -SUCCESS) if imitates else (SUCCESS, 0)
+    return Tariff(turns_cost, success, failure, leaving)
+
+
+def _shaping(dialogue: Dialogue, corpus: Sequence[Episode], picks: Sequence[Rows]) -> Shaping:
+    if not isinstance(dialogue, MultiDialogue):
+        return Shaping(TurnAdversary(), list(map(turn_rows, corpus)))
+    if picks:
+        return Shaping(PickAdversary(), picks, _HEAD_START)
+    # With only the policy's own good dialogues to go by, their usual picks cost nothing.
+    return Shaping(PickAdversary(weight=0.25, slack=1.5), ())

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
 
+from askless.agent.adam import Adam
 from askless.agent.policy.actor import Actor
 from askless.agent.policy.cloning import Demonstration
 from askless.reward_model.adversarial import FLOOR, Guide, PickAdversary, logistic_loss
@@ -47,7 +48,7 @@ class Discriminator(PickAdversary):
     def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
         places = torch.randint(len(self._shown), (len(demonstrations),)).tolist()
         human = [self._rows(self._shown[at]) for at in places]
-        self.descend(logistic_loss(self._logits([*human, *own]), sum(map(len, human))))
+        self.optimiser.descend(logistic_loss(self._logits([*human, *own]), sum(map(len, human))))
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:
@@ -70,10 +71,12 @@ class Aldm(Guide):
         super().__init__()
         self.reader = nn.LSTM(STATE + ACTION, _UNITS, bidirectional=True)
         self.head = nn.Linear(2 * _UNITS, 1)
-        self.optimiser = torch.optim.AdamW(self.parameters(), rate, fused=True)
+        self.optimiser = Adam(self.parameters(), rate, decay=0.01)
 
     def learn(self, demonstrations: Sequence[Rows], own: Sequence[Rows]) -> None:
-        self.descend(logistic_loss(self._logits([*demonstrations, *own]), len(demonstrations)))
+        self.optimiser.descend(
+            logistic_loss(self._logits([*demonstrations, *own]), len(demonstrations))
+        )
 
     @torch.no_grad()
     def shaping(self, dialogues: Sequence[Rows]) -> Rows:

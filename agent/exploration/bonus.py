@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, Self
 
-from torch import Tensor, nn
+from torch import Tensor
 
 from askless.agent.policy.replay import Replay, Span
-from askless.agent.tensors import Saveable, Tensors
+from askless.agent.tensors import Saveable
 
 
 class Bonus(Saveable, Protocol):
@@ -15,16 +15,6 @@ class Bonus(Saveable, Protocol):
 
         Both are at least zero, in the units of the turn cost. Extrinsic rewards are already set.
         """
-
-
-class Stateful(nn.Module):
-    """A base for a bonus with no optimiser: its buffers, if any, are saved with the run."""
-
-    def export(self) -> Tensors:
-        return self.state_dict()
-
-    def restore(self, tensors: Tensors) -> None:
-        self.load_state_dict(tensors)
 
 
 class Transitions(NamedTuple):

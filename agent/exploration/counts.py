@@ -10,9 +10,10 @@ from typing import Final
 import torch
 from torch import Tensor
 
-from askless.agent.exploration.bonus import Stateful, Transitions
+from askless.agent.exploration.bonus import Transitions
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.schedule import Schedule
+from askless.agent.tensors import Stateful
 
 _BITS: Final = 16
 

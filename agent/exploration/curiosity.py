@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, one_hot
 
+from askless.agent.adam import Adam
 from askless.agent.exploration.bonus import Transitions
 from askless.agent.exploration.dynamics import DynamicsBonus, DynamicsTuning
 from askless.agent.policy.networks import ActionNetwork, perceptron
@@ -28,7 +29,7 @@ class Curiosity(DynamicsBonus):
         features = actions * outputs
         self.inverse = perceptron([2 * features, 64, actions])
         self.predictor = perceptron([features + actions, 64, features])
-        self.optimiser = torch.optim.Adam(self.parameters(), lr=1e-3, fused=True)
+        self.optimiser = Adam(self.parameters(), 1e-3)
 
     @torch.no_grad()
     def surprise(self, transitions: Transitions) -> Tensor:

@@ -7,10 +7,11 @@ from typing import Final
 import torch
 from torch import Tensor
 
+from askless.agent.adam import Adam
 from askless.agent.exploration.bonus import Transitions
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.schedule import Schedule
-from askless.agent.tensors import Trainable
+from askless.agent.tensors import Stateful
 
 _MEDIANS: Final = 10
 
@@ -25,10 +26,11 @@ class DynamicsTuning:
     warm_up: int = 500
 
 
-class DynamicsBonus(Trainable):
+class DynamicsBonus(Stateful):
     """Surprise is divided by the mean of the last ten rounds' medians, as in VIME."""
 
     medians: Tensor
+    optimiser: Adam
 
     def __init__(self, tuning: DynamicsTuning) -> None:
         super().__init__()
@@ -52,5 +54,7 @@ class DynamicsBonus(Trainable):
             bonus = tuning.weight(replay.dialogues) * surprise / (self.medians.nanmean() + 1e-12)
         held = replay.turns - replay.spans[0].start
         for _ in range(tuning.updates):
-            self.descend(self.loss(Transitions.at(replay, replay.sample(tuning.batch)), held))
+            self.optimiser.descend(
+                self.loss(Transitions.at(replay, replay.sample(tuning.batch)), held)
+            )
         return bonus, torch.zeros_like(bonus)

@@ -17,6 +17,7 @@ import torch
 from torch import Tensor
 from torch.distributions import Normal, kl_divergence
 
+from askless.agent.adam import Adam
 from askless.agent.exploration.gating import Gated, Ungated
 from askless.agent.policy.actor import FORBIDDEN
 from askless.agent.policy.learner import REWARD_UNIT
@@ -24,7 +25,7 @@ from askless.agent.policy.networks import perceptron
 from askless.agent.policy.replay import Replay, Span, Steps, of_actions
 from askless.agent.policy.returns import discounted_returns
 from askless.agent.policy.schedule import Schedule
-from askless.agent.tensors import Trainable
+from askless.agent.tensors import Stateful
 
 _WINDOW: Final = 5
 
@@ -49,7 +50,7 @@ class TumeTuning:
     prior_weight: float = 0.01
 
 
-class Tume(Trainable):
+class Tume(Stateful):
     """`encoder` has 2 × `latent` outputs. The decoder predicts the first `predicted` features."""
 
     usual_change: Tensor
@@ -61,7 +62,7 @@ class Tume(Trainable):
         self.critic = perceptron([tuning.latent, 32, 1])
         self.register_buffer("usual_change", torch.tensor(0.0))
         self._predicted, self._tuning = predicted, tuning
-        self.optimiser = torch.optim.Adam(self.parameters(), tuning.learning_rate, fused=True)
+        self.optimiser = Adam(self.parameters(), tuning.learning_rate)
 
     def assess(self, replay: Replay, fresh: Sequence[Span]) -> tuple[Tensor, Tensor]:
         tuning, steps = self._tuning, replay.steps.take(replay.places(fresh))
@@ -98,7 +99,7 @@ class Tume(Trainable):
             old = self.belief(steps)
         for _ in range(self._tuning.updates):
             spans = [*fresh, *replay.sample_spans(self._tuning.replayed)]
-            self.descend(self.loss(replay.steps.take(replay.places(spans))))
+            self.optimiser.descend(self.loss(replay.steps.take(replay.places(spans))))
         return self._change(steps, old)
 
     def _learn_by_step(self, steps: Steps) -> Tensor:
@@ -114,10 +115,10 @@ class Tume(Trainable):
             window = steps.take(torch.arange(max(start, turn + 1 - _WINDOW), turn + 2))
             window.last[-1] = True
             old = self.belief(window)
-            self.descend(self._model_losses(window, old, old.rsample()).mean())
+            self.optimiser.descend(self._model_losses(window, old, old.rsample()).mean())
             change[turn] = self._change(window, old)[-2]
         for _ in range(self._tuning.updates):
-            self.descend(self._critic_losses(steps, self.belief(steps).rsample()).mean())
+            self.optimiser.descend(self._critic_losses(steps, self.belief(steps).rsample()).mean())
         return change
 
     @torch.no_grad()

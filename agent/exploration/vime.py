@@ -15,6 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import one_hot, pad, softplus
 
+from askless.agent.adam import Adam
 from askless.agent.exploration.bonus import Transitions
 from askless.agent.exploration.dynamics import DynamicsBonus, DynamicsTuning
 
@@ -85,7 +86,7 @@ class Vime(DynamicsBonus):
         self.first = BayesianLayer(features + actions, _HIDDEN)
         self.second = BayesianLayer(_HIDDEN, predicted)
         self._actions, self._predicted = actions, predicted
-        self.optimiser = torch.optim.Adam(self.parameters(), lr=5e-3, fused=True)
+        self.optimiser = Adam(self.parameters(), 5e-3)
 
     def surprise(self, transitions: Transitions) -> Tensor:
         given, hidden, active, out = self._layers(transitions)

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from askless.agent.adam import Adam
 from askless.agent.policy.learner import in_units
 from askless.agent.policy.replay import Replay, Span, Steps, of_actions
 from askless.agent.policy.returns import retrace
 from askless.agent.policy.schedule import Schedule
 from askless.agent.policy.softmax import SoftmaxActor, entropy
-from askless.agent.tensors import Trainable, blend
+from askless.agent.tensors import Stateful, blend
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,17 +29,17 @@ class AcerTuning:
     averaging: float = 0.95
 
 
-class Acer(Trainable):
+class Acer(Stateful):
     def __init__(self, actor: SoftmaxActor, tuning: AcerTuning) -> None:
         super().__init__()
         self.actor, self.averaged, self._tuning = actor, deepcopy(actor), tuning
-        self.optimiser = torch.optim.Adam(actor.parameters(), tuning.learning_rate, fused=True)
+        self.optimiser = Adam(actor.parameters(), tuning.learning_rate)
 
     def learn(self, replay: Replay, fresh: Sequence[Span]) -> None:
         tuning = self._tuning
         spans, waiver = list(fresh), tuning.waiver(replay.dialogues)
         for _ in range(max(1, round(tuning.updates_per_dialogue * len(fresh)))):
-            self.descend(self.loss(replay.steps.take(replay.places(spans)), waiver))
+            self.optimiser.descend(self.loss(replay.steps.take(replay.places(spans)), waiver))
             blend(self.averaged, self.actor, 1 - tuning.averaging)
             spans = replay.sample_spans(tuning.dialogues_per_batch)
 

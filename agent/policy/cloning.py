@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from askless.agent.adam import Adam
 from askless.agent.policy.actor import Actor
 
 _STEPS: Final = 1500
@@ -24,11 +25,8 @@ class Demonstration(NamedTuple):
 def clone(actor: Actor, demonstrations: Sequence[Demonstration], steps: int = _STEPS) -> None:
     """Train an actor whose scores are logits. Draws come from torch."""
     states, masks, actions = map(torch.cat, zip(*demonstrations, strict=True))
-    optimiser = torch.optim.AdamW(actor.parameters(), _LEARNING_RATE, fused=True)
-    fading = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.02, steps)
-    for rows in torch.randint(len(actions), (steps, _BATCH)):
-        loss = nn.functional.cross_entropy(actor.scores(states[rows], masks[rows]), actions[rows])
-        optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        optimiser.step()
-        fading.step()
+    optimiser = Adam(actor.parameters(), decay=0.01)
+    for step, rows in enumerate(torch.randint(len(actions), (steps, _BATCH))):
+        optimiser.rate = _LEARNING_RATE * (1 - 0.98 * step / steps)
+        scores = actor.scores(states[rows], masks[rows])
+        optimiser.descend(nn.functional.cross_entropy(scores, actions[rows]))

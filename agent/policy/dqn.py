@@ -9,12 +9,13 @@ from typing import Final
 import torch
 from torch import Tensor, nn
 
+from askless.agent.adam import Adam
 from askless.agent.policy.actor import FORBIDDEN, Actor
 from askless.agent.policy.learner import REWARD_UNIT, in_units
 from askless.agent.policy.networks import ActionNetwork
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.schedule import Schedule
-from askless.agent.tensors import Trainable, blend
+from askless.agent.tensors import Stateful, blend
 
 _STEPS_PER_TARGET: Final = 8
 
@@ -58,19 +59,19 @@ class QActor(Actor):
         return chances.scatter_add_(1, best, (1 - self.epsilon).expand(len(best), 1))
 
 
-class Dqn(Trainable):
+class Dqn(Stateful):
     """The actor holds a running average of the weights that are trained."""
 
     def __init__(self, actor: QActor, tuning: DqnTuning) -> None:
         super().__init__()
         self.actor, self.online, self.target = actor, deepcopy(actor), deepcopy(actor)
         self._tuning = tuning
-        self.optimiser = torch.optim.AdamW(self.online.parameters(), fused=True)
+        self.optimiser = Adam(self.online.parameters())
 
     def learn(self, replay: Replay, fresh: Sequence[Span]) -> None:
         tuning, seen = self._tuning, replay.dialogues
-        [group] = self.optimiser.param_groups
-        group.update(lr=tuning.learning_rate(seen), weight_decay=tuning.weight_decay(seen))
+        self.optimiser.rate = tuning.learning_rate(seen)
+        self.optimiser.decay = tuning.weight_decay(seen)
         turns = sum(span.length for span in fresh)
         updates = max(1, round(tuning.updates_per_turn(seen) * turns))
         for done in range(0, updates, _STEPS_PER_TARGET):
@@ -93,4 +94,4 @@ class Dqn(Trainable):
         columns = (now.states, now.masks, now.actions[:, None], targets[:, None])
         for states, masks, actions, target in zip(*(c.chunk(count) for c in columns), strict=True):
             taken = self.online.scores(states, masks).gather(1, actions)
-            self.descend(nn.functional.huber_loss(taken, target))
+            self.optimiser.descend(nn.functional.huber_loss(taken, target))

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from askless.agent.policy.actor import FORBIDDEN, Actor
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.returns import discounted_returns
-from askless.agent.tensors import Tensors
+from askless.agent.tensors import Stateful
 
 _DRAWS: Final = 16
 
@@ -63,7 +63,7 @@ class GaussianActor(Actor):
         return nn.functional.one_hot(winners, spread.shape[1]).sum(0) / _DRAWS
 
 
-class GpSarsa(nn.Module):
+class GpSarsa(Stateful):
     """Keeps XᵀX and Xᵀ·returns for each action, and recounts them when the replay is revised."""
 
     gram: Tensor
@@ -96,9 +96,3 @@ class GpSarsa(nn.Module):
             covariance = torch.cholesky_inverse(torch.linalg.cholesky(precision))
             self.actor.covariance[action] = covariance
             self.actor.mean[action] = covariance @ self.moments[action] / variance
-
-    def export(self) -> Tensors:
-        return self.state_dict()
-
-    def restore(self, tensors: Tensors) -> None:
-        self.load_state_dict(tensors)

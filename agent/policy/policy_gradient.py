@@ -7,12 +7,13 @@ from typing import Final
 import torch
 from torch import Tensor
 
+from askless.agent.adam import Adam
 from askless.agent.policy.learner import in_units
 from askless.agent.policy.replay import Replay, Span, of_actions
 from askless.agent.policy.returns import discounted_returns
 from askless.agent.policy.schedule import Schedule
 from askless.agent.policy.softmax import SoftmaxActor
-from askless.agent.tensors import Trainable
+from askless.agent.tensors import Stateful
 
 _BASELINE_RATE: Final = 0.3
 
@@ -27,7 +28,7 @@ class GradientTuning:
     trust: float = 0.01
 
 
-class PolicyGradient(Trainable):
+class PolicyGradient(Stateful):
     """R is the discounted return, less its running mean over earlier rounds."""
 
     baseline: Tensor
@@ -37,17 +38,17 @@ class PolicyGradient(Trainable):
         self.actor, self._tuning = actor, tuning
         self.register_buffer("baseline", torch.tensor(torch.nan))
         # With so few and so large steps, Adam's usual momentum carries a good policy off a cliff.
-        self.optimiser = torch.optim.Adam(actor.parameters(), betas=(0.5, 0.999), fused=True)
+        self.optimiser = Adam(actor.parameters(), betas=(0.5, 0.999))
 
     def learn(self, replay: Replay, fresh: Sequence[Span]) -> None:
         tuning, steps = self._tuning, replay.steps.take(replay.places(fresh))
-        self.optimiser.param_groups[0]["lr"] = tuning.learning_rate(replay.dialogues)
+        self.optimiser.rate = tuning.learning_rate(replay.dialogues)
         rewards = in_units(steps.rewards, tuning.waiver(replay.dialogues))
         returns = discounted_returns(rewards, steps.last, tuning.discount)
         log_chances = self.actor.scores(steps.states, steps.masks)
         before = [weights.detach().clone() for weights in self.actor.parameters()]
         baseline = returns.mean() if self.baseline.isnan() else self.baseline
-        self.descend(-((returns - baseline) * of_actions(log_chances, steps)).mean())
+        self.optimiser.descend(-((returns - baseline) * of_actions(log_chances, steps)).mean())
         self.baseline = baseline.lerp(returns.mean(), _BASELINE_RATE)
         with torch.no_grad():
             after = self.actor.scores(steps.states, steps.masks)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from askless.agent.adam import Adam
 from askless.agent.policy.learner import in_units
 from askless.agent.policy.replay import Replay, Span, Steps, of_actions
 from askless.agent.policy.returns import advantages
 from askless.agent.policy.schedule import Schedule
 from askless.agent.policy.softmax import SoftmaxActor, entropy
-from askless.agent.tensors import Trainable
+from askless.agent.tensors import Stateful
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,11 +29,11 @@ class PpoTuning:
     clip: float = 0.2
 
 
-class Ppo(Trainable):
+class Ppo(Stateful):
     def __init__(self, actor: SoftmaxActor, tuning: PpoTuning) -> None:
         super().__init__()
         self.actor, self._tuning = actor, tuning
-        self.optimiser = torch.optim.Adam(actor.parameters(), tuning.learning_rate, fused=True)
+        self.optimiser = Adam(actor.parameters(), tuning.learning_rate)
 
     def learn(self, replay: Replay, fresh: Sequence[Span]) -> None:
         tuning, steps = self._tuning, replay.steps.take(replay.places(fresh))
@@ -42,7 +43,9 @@ class Ppo(Trainable):
         gains = advantages(rewards, values, steps.last, tuning.discount, tuning.trace)
         for _ in range(tuning.passes):
             for rows in torch.randperm(len(gains)).chunk(1 + len(gains) // tuning.batch):
-                self.descend(self.loss(steps.take(rows), gains[rows], (values + gains)[rows]))
+                self.optimiser.descend(
+                    self.loss(steps.take(rows), gains[rows], (values + gains)[rows])
+                )
 
     def loss(self, steps: Steps, gains: Tensor, returns: Tensor) -> Tensor:
         tuning = self._tuning

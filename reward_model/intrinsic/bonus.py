@@ -12,7 +12,7 @@ from typing import Final
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
-from torch import Tensor, nn
+from torch import Tensor
 
 from askless.agent.errors import InputError
 from askless.agent.exploration.bonus import Bonus
@@ -21,7 +21,7 @@ from askless.agent.policy.features.shared import SharedFeatures
 from askless.agent.policy.features.vectors import FlatBelief, RankedBelief
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.schedule import Schedule
-from askless.agent.tensors import Tensors
+from askless.agent.tensors import Stateful
 from askless.reward_model.intrinsic.candidates import SIZES, View, candidates, regrets, summary
 from askless.reward_model.intrinsic.networks import MEMORY, RecurrentReward
 
@@ -36,7 +36,7 @@ _STRENGTHS: Final = {
 """The penalty fades to nothing, so that the extrinsic reward has the last word."""
 
 
-class LearnedBonus(nn.Module):
+class LearnedBonus(Stateful):
     """Its weights are fixed. What changes in a run is its memory and its count of each action."""
 
     memory: Tensor
@@ -66,12 +66,6 @@ class LearnedBonus(nn.Module):
             self.memory = self.reward.memory(told[None], self.memory)
         penalty = torch.cat(penalties)
         return torch.zeros_like(penalty), penalty
-
-    def export(self) -> Tensors:
-        return self.state_dict()
-
-    def restore(self, tensors: Tensors) -> None:
-        self.load_state_dict(tensors)
 
 
 def learned_bonus(encoder: Encoder, actions: int, weights: Path | str = WEIGHTS) -> Bonus:

@@ -11,9 +11,10 @@ from typing import Final, NamedTuple, Protocol
 import torch
 from torch import Tensor, nn
 
+from askless.agent.adam import Adam
 from askless.agent.policy.returns import accumulate_back
 from askless.agent.policy.schedule import Schedule
-from askless.agent.tensors import Trainable
+from askless.agent.tensors import Stateful
 from askless.reward_model.intrinsic.networks import MEMORY, LifetimeValue, RecurrentReward, Sizes
 
 _VALUE_RATE: Final = 3e-3
@@ -69,7 +70,7 @@ class MetaTuning:
     short_life: float
 
 
-class MetaLearner(Trainable):
+class MetaLearner(Stateful):
     """`knobs` are the inner learner's settings, which the same gradient tunes."""
 
     updates: Tensor
@@ -80,19 +81,17 @@ class MetaLearner(Trainable):
         self.knobs = nn.Parameter(knobs.clone())
         self.register_buffer("updates", torch.tensor(0))
         self.tuning = tuning
-        self._groups = [[*self.reward.parameters(), self.knobs], list(self.value.parameters())]
-        groups = [{"params": group} for group in self._groups]
-        self.optimiser = torch.optim.Adam(groups, lr=_VALUE_RATE, betas=(0.9, 0.99), fused=True)
+        self._reward_steps, self._value_steps = (
+            Adam(weights, _VALUE_RATE, betas=(0.9, 0.99), clip=1.0)
+            for weights in ([*self.reward.parameters(), self.knobs], self.value.parameters())
+        )
 
     def improve(self, cohort: Cohort) -> Iterator[float]:
         """Update for as long as asked, yielding each window's mean extrinsic return a round."""
         for objective, value_error, earned in self.windows(cohort, staggered=True):
-            self.optimiser.param_groups[0]["lr"] = self.tuning.learning_rate(int(self.updates))
-            self.optimiser.zero_grad()
-            torch.autograd.backward(value_error - objective)
-            for group in self._groups:
-                nn.utils.clip_grad_norm_(group, 1.0)
-            self.optimiser.step()
+            self._reward_steps.rate = self.tuning.learning_rate(int(self.updates))
+            self._reward_steps.descend(-objective)
+            self._value_steps.descend(value_error)
             self.updates += 1
             yield earned
 

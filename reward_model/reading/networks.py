@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from askless.agent.adam import Adam
 from askless.reward_model.reading.statistics import NAMES
 from askless.reward_model.reading.turns import COLUMNS, Rows
 
@@ -85,13 +86,11 @@ def train(
     decay: float = 0.0,
 ) -> None:
     """Descend `loss(places, turns)`, at a rate that falls to zero."""
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=decay, fused=True)
+    optimiser = Adam(network.parameters(), decay=decay)
     waiting: list[tuple[Tensor, Tensor]] = []
     for step in range(steps):
         waiting = waiting or batches(dialogues)
         places, turns = waiting.pop()
-        optimiser.param_groups[0]["lr"] = rate * (1 - step / steps)
-        optimiser.zero_grad()
+        optimiser.rate = rate * (1 - step / steps)
         # A rare length makes a small batch, which should count for no more than its dialogues.
-        torch.autograd.backward(loss(places, turns) * len(places) / _BATCH)
-        optimiser.step()
+        optimiser.descend(loss(places, turns) * len(places) / _BATCH)

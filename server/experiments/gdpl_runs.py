@@ -30,7 +30,8 @@ from askless.server.learning.practice import assess, practise, summarise
 from askless.server.learning.trainer import Trainer
 from askless.server.settings import Settings
 
-HAND_STAKES: Final = (80, -40)
+_HAND_SUCCESS: Final = 80
+_HAND_FAILURE: Final = -40
 """What ConvLab-3's hand-written reward pays for success and failure, beside −1 a turn."""
 _BY_HAND: Final = {"reward": "true", "shaping": "none", "exploration": "none"}
 _IMITATING: Final = {"policy": "ppo", "reward": "none", "exploration": "none"}
@@ -105,10 +106,12 @@ def run_method(
 def _trainer(task: Task, settings: Settings, method: Method) -> Trainer:
     trainer = Trainer(task, settings)
     if settings.reward == "true":
-        trainer.rewards.stakes = HAND_STAKES
-    if method.guide:
+        trainer.rewards.tariff = replace(
+            trainer.rewards.tariff, success=_HAND_SUCCESS, failure=_HAND_FAILURE
+        )
+    if method.guide and trainer.rewards.shaping:
         with seeded(settings.seed):
-            trainer.rewards.guide = method.guide(trainer)
+            trainer.rewards.shaping.guide = method.guide(trainer)
     if method.ppo and isinstance(actor := trainer.brain.actor, SoftmaxActor):
         trainer.learner = Ppo(actor, replace(PPO, **method.ppo))
     return trainer

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
 
@@ -42,3 +43,11 @@ def read_checkpoint(path: Path) -> tuple[Tensors, dict[str, Any]]:
     if facts["format"] != FORMAT:
         raise InputError(f"{path} has format {facts['format']}; this version reads format {FORMAT}")
     return tensors, facts
+
+
+def check_fit(path: Path, saved: Mapping[str, object], wanted: Mapping[str, object]) -> None:
+    """Refuse to carry on from a checkpoint that was made with other settings."""
+    for name in {**wanted, **saved}:
+        if (theirs := saved.get(name)) != (ours := wanted.get(name)):
+            change = "has changed" if name == "catalogue" else f"was {theirs}, not {ours}"
+            raise InputError(f"Cannot carry on from {path}: its {name} {change}")

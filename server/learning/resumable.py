@@ -9,7 +9,7 @@ import msgspec
 import tomli_w
 
 from askless.agent.errors import InputError
-from askless.server.learning.checkpoint import write_atomically
+from askless.server.learning.checkpoint import check_fit, write_atomically
 from askless.server.learning.run_folder import POLICY_FILE, SETTINGS_FILE, TRAINER_FILE
 
 _SECONDS_BETWEEN_SAVES: Final = 15
@@ -78,9 +78,7 @@ class Resumable(Generic[T, H]):
     def _resume(self) -> None:
         try:
             notes = self.trainer.restore(self._folder / TRAINER_FILE)
-            for name in {**self._settings, **notes["settings"]}:
-                if (old := notes["settings"].get(name)) != (new := self._settings.get(name)):
-                    raise InputError(f"{self._folder} holds a run with {name} {old}, not {new}")
+            check_fit(self._folder, notes["settings"], self._settings)
         except InputError as error:
             raise InputError(f"{error}. Choose another --out to start afresh.") from error
         self.history = msgspec.convert(notes["history"], type(self.history), str_keys=True)

@@ -23,15 +23,15 @@ from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.softmax import SoftmaxActor
 from askless.agent.tensors import Saveable, export_parts, restore_parts, seeded
 from askless.clients.simulated.task import Task
-from askless.reward_model.model import RewardModel, Terms
+from askless.reward_model.model import RewardModel
 from askless.reward_model.reading.corpora import read_episodes
 from askless.reward_model.reading.demonstrations import demonstrations
 from askless.reward_model.reading.picks import pick_rows
 from askless.reward_model.reading.recordings import read_recordings
-from askless.reward_model.total import MOST_EXTRA, total
+from askless.reward_model.total import MOST_EXTRA, Terms, total
 from askless.server.learning.bonuses import make_bonus
 from askless.server.learning.brain import Brain, layout
-from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
+from askless.server.learning.checkpoint import check_fit, read_checkpoint, write_checkpoint
 from askless.server.settings import Settings
 
 _MOST_TURNS: Final = 100_000
@@ -106,7 +106,7 @@ class Trainer:
         span, dropped = self.replay.add(episode.id, states, masks, actions, chances)
         self._fresh.append(span)
         rows = None
-        if self.rewards.guide and isinstance(self.task.domain, MultiDomain):
+        if self.rewards.shaping and isinstance(self.task.domain, MultiDomain):
             own = Demonstration(*map(torch.as_tensor, (states, masks, actions)))
             rows = pick_rows(own, torch.tensor(chances), span.start)
         self.rewards.add(episode, truth=truth, warm_up=warm_up, picks=rows)
@@ -151,10 +151,7 @@ class Trainer:
     def restore(self, path: Path) -> dict[str, Any]:
         """Carry on exactly from a checkpoint, or raise `InputError` if it is of something else."""
         tensors, facts = read_checkpoint(path)
-        for name, ours in self._fit().items():
-            if (theirs := facts.get("fit", {}).get(name)) != ours:
-                change = "has changed" if name == "catalogue" else f"was {theirs}, not {ours}"
-                raise InputError(f"Cannot carry on from {path}: its {name} {change}")
+        check_fit(path, facts.get("fit", {}), self._fit())
         restore_parts(self._parts(), tensors)
         self._rescored_at, self._stale = facts["progress"]
         return dict(facts["notes"])

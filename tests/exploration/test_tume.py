@@ -76,6 +76,6 @@ def test_next_pair_bonus_compares_two_steps_even_without_learning():
 
 def test_stepwise_order_updates_once_a_transition_and_then_the_critic():
     tume, _, (bonus, _) = experience(1, stepwise=True)
-    parts = (tume.decoder, tume.critic)
-    assert [tume.optimiser.state[part[0].bias]["step"] for part in parts] == [3, 2]
+    steps = dict(zip(dict(tume.named_parameters()), tume.optimiser.steps.tolist(), strict=True))
+    assert [steps["decoder.0.bias"], steps["critic.0.bias"]] == [3, 2]
     assert (bonus > 0).tolist() == [False, True, False, True, False, True, False]

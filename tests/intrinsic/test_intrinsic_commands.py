@@ -36,7 +36,7 @@ def test_meta_training_carries_on_and_teaches_a_reward(tmp_path):
     assert "visits a lifetime" in (tmp_path / "report.html").read_text()
     with pytest.raises(InputError, match="has had 80 updates already"):
         grids(tmp_path, "random-abc", 40)
-    with pytest.raises(InputError, match="was not meta-trained with"):
+    with pytest.raises(InputError, match="Cannot carry on from"):
         grids(tmp_path, "random-abc", 80, "--reads-actions")
 
 

@@ -124,7 +124,7 @@ def test_interrupted_run_resumes_exactly(restaurants, tmp_path, monkeypatch, cho
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"policy": "ppo"}, "policy was shared-dqn, not ppo"), ({"seed": 5}, "seed 0")],
+    [({"policy": "ppo"}, "policy was shared-dqn, not ppo"), ({"seed": 5}, "seed was 0, not 5")],
 )
 def test_run_with_other_settings_is_refused_and_left_alone(restaurants, tmp_path, change, message):
     Run(Task(restaurants), Settings(**PLAIN), tmp_path).train(2, lambda _: None)

@@ -11,7 +11,7 @@ from typing import Any, Final
 from askless.agent.errors import InputError
 from askless.agent.tensors import seeded
 from askless.reward_model.intrinsic.meta import Cohort, MetaLearner
-from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
+from askless.server.learning.checkpoint import check_fit, read_checkpoint, write_checkpoint
 
 _UPDATES_BETWEEN_SAVES: Final = 50
 
@@ -31,8 +31,7 @@ def meta_train(
     record: dict[str, Any] = {"settings": settings, "cpu_seconds": 0.0, "curve": []}
     if path.exists():
         tensors, record = read_checkpoint(path)
-        if record.get("settings") != settings:
-            raise InputError(f"{path} was not meta-trained with {settings}. Choose another --out.")
+        check_fit(path, record.get("settings", {}), settings)
         learner.restore(tensors)
     if (done := int(learner.updates)) > updates:
         raise InputError(

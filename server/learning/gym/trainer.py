@@ -12,7 +12,7 @@ from askless.agent.exploration.recipes import GYMNASIUM
 from askless.agent.policy.replay import Replay, Span
 from askless.agent.tensors import Saveable, export_parts, restore_parts, seeded
 from askless.server.learning.bonuses import make_bonus
-from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
+from askless.server.learning.checkpoint import check_fit, read_checkpoint, write_checkpoint
 from askless.server.learning.gym.player import Player, Playthrough, Score, stack
 from askless.server.learning.gym.recipes import RECIPES
 from askless.server.learning.gym.truncation import Cuts, steady_tail
@@ -57,9 +57,7 @@ class GymTrainer:
 
     def restore(self, path: Path) -> dict[str, Any]:
         tensors, facts = read_checkpoint(path)
-        for name, ours in self._fit.items():
-            if (theirs := facts.get("fit", {}).get(name)) != ours:
-                raise InputError(f"{path.parent} holds a run with {name} {theirs}, not {ours}")
+        check_fit(path, facts.get("fit", {}), self._fit)
         restore_parts(self._parts(), tensors)
         return dict(facts["notes"])
 
