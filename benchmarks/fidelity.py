@@ -20,7 +20,7 @@ from askless.clients.simulated.agenda.user import AgendaUser
 from askless.clients.simulated.agenda.utterance import to_acts
 from askless.clients.simulated.rollout import Encounter, play
 from askless.clients.simulated.task import Task
-from askless.server.experiments.benchmark import DOMAINS, TASKS
+from askless.server.experiments.benchmark import DOMAINS, all_tasks
 from askless.server.experiments.charts import Table
 
 SEEDS = 20
@@ -82,7 +82,7 @@ def main() -> None:
     means: dict[str, list[float]] = {}
     scores: Samples = defaultdict(list)
     intent_gap = 0.0
-    for name in TASKS:
+    for name in all_tasks(shared):
         theirs = reference[name]
         means[name] = []
         for key, policy, dialogues in ("hdc", Handcrafted(), 3000), ("random", Uniform(), 1000):

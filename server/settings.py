@@ -4,15 +4,14 @@ import tomllib
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from askless.agent.errors import InputError
 from askless.agent.exploration import choices
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="ASKLESS_", extra="forbid", frozen=True)
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
     domain: str = Field(
         "restaurants",
@@ -90,8 +89,28 @@ def load_settings(config: Path | None = None, **flags: object) -> Settings:
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read the settings in {config}: {error}") from error
     given = {name: value for name, value in flags.items() if value is not None}
+    return checked_settings(**{**filed, **_variables(), **given})
+
+
+def checked_settings(**values: object) -> Settings:
+    """Return settings of these values alone, whatever the environment holds."""
     try:
-        return Settings(**{**filed, **EnvSettingsSource(Settings)(), **given})
+        return Settings.model_validate(values)
     except ValidationError as error:
         problems = (": ".join([*map(str, found["loc"]), found["msg"]]) for found in error.errors())
         raise InputError("Bad setting. " + "; ".join(problems)) from error
+
+
+def _variables() -> dict[str, object]:
+    # Importing it takes a quarter of the time of `askless --help`.
+    from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
+
+    class Variables(BaseSettings, Settings):
+        pass
+
+    try:
+        return EnvSettingsSource(Variables, env_prefix="ASKLESS_")()
+    except SettingsError as error:
+        raise InputError(
+            f'Bad setting: {error}. In a variable a list is JSON, as ["a", "b"].'
+        ) from error

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from askless.agent.errors import InputError
-from askless.server.cli import domain, experiment, live, training
+from askless.server.cli import domain, experiments, live, training
 
 app = typer.Typer(
     help="A dialogue server that learns from its users and asks for a rating only when unsure.",
@@ -16,7 +16,7 @@ app = typer.Typer(
 )
 app.add_typer(live.commands)
 app.add_typer(training.commands)
-app.add_typer(experiment.commands, name="experiment")
+app.add_typer(experiments.commands, name="experiment")
 app.add_typer(domain.commands, name="domain")
 
 

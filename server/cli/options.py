@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
@@ -17,21 +17,32 @@ AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON 
 
 def with_settings(*names: str) -> Callable[[Command], Command]:
     """Replace a command's first parameter, its `Settings`, by `--config` and the named flags."""
+    config = Annotated[Path | None, typer.Option("--config", help="A TOML file of settings.")]
+    return with_flags([*map(_setting_flag, names), flag("config", config)], load_settings)
+
+
+def with_flags(
+    flags: Sequence[inspect.Parameter], gather: Callable[..., object]
+) -> Callable[[Command], Command]:
+    """Give a command more flags, and what `gather` makes of them as its first argument."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def run(config: Path | None, **given: Any) -> None:
-            flags = {name: given.pop(name) for name in names}
-            command(load_settings(config, **flags), **given)
+        def run(**given: Any) -> None:
+            command(gather(**{each.name: given.pop(each.name) for each in flags}), **given)
 
         _, *own = inspect.signature(command).parameters.values()
-        config = _flag("config", Path, typer.Option("--config", help="A TOML file of settings."))
-        parameters = [*own, *map(_setting_flag, names), config]
+        parameters = [*own, *flags]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return run
 
     return decorate
+
+
+def flag(name: str, annotation: object, default: object = None) -> inspect.Parameter:
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, kind, default=default, annotation=annotation)
 
 
 def report(result: Mapping[str, object], as_json: bool, text: str) -> None:
@@ -47,11 +58,5 @@ def _setting_flag(name: str) -> inspect.Parameter:
     field = Settings.model_fields[name]
     shown = str(field.default) if field.default else False
     option = typer.Option(f"--{name.replace('_', '-')}", help=field.description, show_default=shown)
-    return _flag(name, field.annotation, option)
-
-
-def _flag(name: str, kind: Any, option: Any) -> inspect.Parameter:
-    annotation = Annotated[kind | None, option]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
-    )
+    kind: Any = field.annotation
+    return flag(name, Annotated[kind | None, option])

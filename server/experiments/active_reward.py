@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any, Final, NamedTuple
 
 from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.intervals import Estimate, estimate
+from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 from askless.server.experiments.runner import Result
 
 REWARDS: Final = ("active-gp", "su", "ask-all", "agreed", "offline-rnn", "true")
@@ -48,7 +48,7 @@ class ActiveReward(NamedTuple):
     def table(self, results: dict[str, Result]) -> Table:
         title = (
             f"GP-SARSA after {self.dialogues} dialogues in environment {self.env}, with "
-            f"{self.rater_error:.0%} wrong ratings ({len(self.seeds)} seeds, 95% intervals)"
+            f"{self.rater_error:.0%} wrong ratings ({over_seeds(len(self.seeds))})"
         )
         rows = [
             [reward, found["success"].show(1, 100), found["questions"].show(0)]

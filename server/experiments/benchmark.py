@@ -9,24 +9,32 @@ from typing import Any, Final, NamedTuple
 
 from askless.agent.domain.load import load_domain
 from askless.agent.errors import InputError
-from askless.agent.exploration.choices import fingerprint
 from askless.agent.policy.handcrafted import Handcrafted
 from askless.clients.simulated.task import ENVIRONMENTS, Task
 from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.intervals import Estimate, estimate
+from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 from askless.server.experiments.runner import Result
 from askless.server.learning.practice import assess, practise, summarise
 from askless.server.learning.trainer import Trainer
-from askless.server.settings import Settings, load_settings
+from askless.server.settings import Settings, checked_settings
 
 DOMAINS: Final = {"CR": "CamRestaurants", "SFR": "SFRestaurants", "LAP": "Laptops11"}
-TASKS: Final = tuple(f"env{env}-{domain}" for env in ENVIRONMENTS for domain in DOMAINS)
+_BUILT_IN: Final = ("restaurants", "laptops", "cottages")
+_RULES: Final = {"people": None} | {f"env{env}": env for env in ENVIRONMENTS}
+
+
+def all_tasks(data: Path | None) -> list[str]:
+    return [f"env{env}-{name}" for env in ENVIRONMENTS for name in (DOMAINS if data else _BUILT_IN)]
 
 
 class Plan(NamedTuple):
-    """A method is a `--policy`, with `+` and an `--exploration` if it is to have one."""
+    """A method is a `--policy`, with `+` and an `--exploration` if it is to have one.
 
-    data: Path
+    A task is `people` or an environment such as `env3`, a hyphen, and one of `DOMAINS` or any
+    `--domain`.
+    """
+
+    data: Path | None
     tasks: Sequence[str]
     methods: Sequence[str]
     seeds: Sequence[int]
@@ -35,8 +43,6 @@ class Plan(NamedTuple):
 
     def jobs(self) -> dict[str, dict[str, Any]]:
         """Check the plan and list its runs."""
-        if unknown := [task for task in self.tasks if task not in TASKS]:
-            raise InputError(f"There is no task {unknown[0]}; the tasks are {', '.join(TASKS)}")
         jobs = {}
         for seed in self.seeds:
             for method in self.methods:
@@ -47,16 +53,24 @@ class Plan(NamedTuple):
                         "settings": settings.model_dump(exclude_unset=True, include=_CHOSEN),
                         "marks": self.marks,
                         "test_dialogues": self.test_dialogues,
-                        "bonus": fingerprint(settings.exploration),
                     }
         return jobs
 
     def _settings(self, task: str, method: str, seed: int) -> Settings:
-        env, domain = task.removeprefix("env").split("-")
+        rules, _, domain = task.partition("-")
+        if rules not in _RULES or not domain:
+            raise InputError(
+                f"There is no task {task}. Give one of {', '.join(_RULES)}, a hyphen and a "
+                f"catalogue, which may be {', '.join(DOMAINS)} or any --domain."
+            )
+        if domain in DOMAINS:
+            if self.data is None:
+                raise InputError(f"The task {task} needs --data, PyDial's rules and databases")
+            domain = str(self.data.resolve() / f"{DOMAINS[domain]}-rules.json")
         policy, _, exploration = method.partition("+")
-        return load_settings(
-            domain=str(self.data.resolve() / f"{DOMAINS[domain]}-rules.json"),
-            env=int(env),
+        return checked_settings(
+            domain=domain,
+            env=_RULES[rules],
             seed=seed,
             policy=policy,
             exploration=exploration or "none",
@@ -69,13 +83,8 @@ _CHOSEN: Final = {"domain", "env", "seed", "policy", "exploration", "reward", "s
 _domain = cache(load_domain)
 
 
-def run_one(
-    settings: dict[str, Any], marks: Sequence[int], test_dialogues: int, bonus: str
-) -> Result:
-    """Train once, testing whenever a mark's number of dialogues has been seen.
-
-    `bonus` only tells a run apart from one made before the bonus's file was edited.
-    """
+def run_one(settings: dict[str, Any], marks: Sequence[int], test_dialogues: int) -> Result:
+    """Train once, testing whenever a mark's number of dialogues has been seen."""
     chosen = Settings(**settings)
     task = Task(_domain(chosen.domain), chosen.env, chosen.seed)
     if chosen.policy == "handcrafted":
@@ -120,7 +129,7 @@ class Scores(NamedTuple):
             [task, *(self.cell(method, [task], -1) for method in plan.methods)]
             for task in plan.tasks
         ]
-        scope = f"{len(plan.seeds)} seeds, {plan.test_dialogues} test dialogues, 95% intervals"
+        scope = f"{plan.test_dialogues} test dialogues, {over_seeds(len(plan.seeds))}"
         after = [f"After {mark}" for mark in plan.marks]
         return [
             Table(f"Success % / reward after {plan.marks[-1]}", ["Task", *plan.methods], by_task),

@@ -7,16 +7,15 @@ from typing import Any, Final, NamedTuple
 
 import torch
 
-from askless.agent.exploration.choices import fingerprint
 from askless.agent.exploration.tume import Tume
 from askless.agent.policy.replay import Replay
 from askless.agent.tensors import seeded
 from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.intervals import Estimate, estimate
+from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 from askless.server.experiments.runner import Result
 from askless.server.learning.gym.trainer import GymTrainer
 from askless.server.learning.gym.world import World
-from askless.server.settings import load_settings
+from askless.server.settings import checked_settings
 
 _BASELINE: Final = "baseline"
 _PUBLISHED: Final = {_BASELINE: 62, "vime": 129, "tume-no-penalty": 188, "tume": 193}
@@ -27,8 +26,7 @@ _WINDOW: Final = 13
 _DOTS: Final = 600
 
 
-def balance(policy: str, exploration: str, seed: int, episodes: int, bonus: str) -> Result:
-    """Train once. `bonus` only tells a run apart from one made before its file was edited."""
+def balance(policy: str, exploration: str, seed: int, episodes: int) -> Result:
     started = process_time()
     trainer = GymTrainer(World("CartPole-v1", _STEP_LIMIT), policy, exploration, seed)
     returns = [trainer.practise()[0].reward for _ in range(episodes)]
@@ -86,7 +84,7 @@ class CartPole(NamedTuple):
             rows.append([method, *measured, str(_PUBLISHED.get(method, "")), f"{seconds:.1f}"])
         return Table(
             f"Mean return in {self.episodes} training episodes of --policy {self.policy} "
-            f"({len(self.seeds)} seeds, 95% intervals)",
+            f"({over_seeds(len(self.seeds))})",
             ["Method", f"Last {_WINDOW}", "Worst seed", "All", "Published", "CPU s a run"],
             rows,
         )
@@ -112,11 +110,10 @@ class CartPole(NamedTuple):
 
     def _job(self, method: str, seed: int) -> dict[str, Any]:
         exploration = "none" if method == _BASELINE else method
-        chosen = load_settings(policy=self.policy, exploration=exploration, seed=seed)
+        chosen = checked_settings(policy=self.policy, exploration=exploration, seed=seed)
         return {
             **chosen.model_dump(include={"policy", "exploration", "seed"}),
             "episodes": self.episodes,
-            "bonus": fingerprint(chosen.exploration),
         }
 
     def _returns(

@@ -23,3 +23,8 @@ def estimate(samples: Sequence[float]) -> Estimate:
     if count < 2:
         return Estimate(samples[0], None)
     return Estimate(fmean(samples), float(stdtrit(count - 1, 0.975)) * stdev(samples) / count**0.5)
+
+
+def over_seeds(count: int) -> str:
+    """Say in a table's title what its estimates rest on."""
+    return f"{count} seeds, 95% intervals" if count > 1 else "1 seed"

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from askless.agent.errors import InputError
 from askless.clients.simulated.rater import Crowd
 from askless.server.experiments.charts import Table
-from askless.server.experiments.intervals import estimate
+from askless.server.experiments.intervals import estimate, over_seeds
 from askless.server.experiments.runner import Result
 
 CASES: Final = {
@@ -70,7 +70,7 @@ class Robustness(NamedTuple):
             *("Case", "Oracle %", "Ours %", "Points below", "Worst seed", "Questions (most)"),
             *("Recall % (prior)", "Calibration (prior)", "Covered", "Width"),
         )
-        scope = f"{self.dialogues} dialogues, {len(self.seeds)} seeds, 95% intervals"
+        scope = f"{self.dialogues} dialogues, {over_seeds(len(self.seeds))}"
         legend = "true success % / questions / recall of failures % / calibration error"
         baselines = f"Baselines on {len(self._seeds(_BASELINES[0]))} seeds: {legend}"
         tables = [Table(scope, header, ours), Table(baselines, ("Case", *_BASELINES), others)]

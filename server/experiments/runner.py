@@ -4,12 +4,15 @@ import json
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeAlias
 from urllib.parse import quote
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
+from askless import agent, clients, reward_model, server
 from askless.agent.errors import InputError
 from askless.agent.tensors import use_one_thread
 from askless.server.learning.checkpoint import write_atomically
@@ -28,28 +31,38 @@ def run_jobs(
 ) -> dict[str, Result]:
     """Return `work(**arguments)` for each named job; both sides must be plain JSON data.
 
-    A result found in `out` for the same name and arguments is reused. `workers` -1 means one for
-    each core, and `ray` is the address of a Ray cluster to use instead of local processes.
+    A result in `out` is reused if the arguments, the files that they name and the code are the
+    same. `workers` -1 means one for each core, and `ray` is the address of a Ray cluster to use.
     """
     out.mkdir(parents=True, exist_ok=True)
-    results: dict[str, Result] = {}
-    for name, arguments in jobs.items():
-        if (path := _file(out, name)).exists():
-            kept = json.loads(path.read_bytes())
-            if kept["arguments"] == json.loads(json.dumps(arguments)):
-                results[name] = kept["result"]
-    waiting = [delayed(_run)(work, name, jobs[name]) for name in jobs if name not in results]
-    with _back_end(ray), progress("Runs", len(jobs), len(results)) as advance:
+    files = {
+        name: out / f"{quote(name, safe=' +')[-200:]} {_stamp(jobs[name])}.json" for name in jobs
+    }
+    waiting = [delayed(_run)(work, name, jobs[name]) for name in jobs if not files[name].exists()]
+    with _back_end(ray), progress("Runs", len(jobs), len(jobs) - len(waiting)) as advance:
         for name, result in _results(waiting, workers, streams=ray is None):
-            kept_text = json.dumps({"arguments": jobs[name], "result": result})
-            write_atomically(_file(out, name), kept_text.encode())
-            results[name] = json.loads(kept_text)["result"]
+            kept = json.dumps({"arguments": jobs[name], "result": result})
+            write_atomically(files[name], kept.encode())
             advance(1)
-    return {name: results[name] for name in jobs}
+    return {name: json.loads(path.read_bytes())["result"] for name, path in files.items()}
 
 
-def _file(out: Path, name: str) -> Path:
-    return out / f"{quote(name, safe=' +')}.json"
+def _stamp(arguments: dict[str, Any]) -> str:
+    digest = sha256(_code() + json.dumps(arguments, sort_keys=True).encode())
+    for value in (*arguments.values(), *arguments.get("settings", {}).values()):
+        if isinstance(value, str) and Path(value).is_file():
+            digest.update(Path(value).read_bytes())
+    return digest.hexdigest()[:10]
+
+
+@cache
+def _code() -> bytes:
+    digest = sha256()
+    for package in (agent, clients, reward_model, server):
+        for path in sorted(Path(package.__path__[0]).rglob("*")):
+            if path.suffix in (".py", ".toml", ".csv", ".safetensors"):
+                digest.update(path.read_bytes())
+    return digest.digest()
 
 
 def _results(calls: list[Any], workers: int, *, streams: bool) -> Iterator[tuple[str, Result]]:

@@ -9,7 +9,7 @@ from typing import Any, Final, NamedTuple
 from askless.agent.errors import InputError
 from askless.server.experiments.benchmark import Plan, Scores
 from askless.server.experiments.charts import Table
-from askless.server.experiments.intervals import Estimate, estimate
+from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 
 PUBLISHED: Final[dict[str, dict[str, list[float]]]] = tomllib.loads(
     Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
@@ -25,6 +25,12 @@ def benchmark_method(method: str) -> str:
             "`askless experiment benchmark` compares any others."
         )
     return method if method == _BASELINE else f"{_BASELINE}+{method}"
+
+
+def benchmark_task(task: str) -> str:
+    if task not in PUBLISHED[_BASELINE]:
+        raise InputError(f"Table I has no task {task}; it has {', '.join(PUBLISHED[_BASELINE])}")
+    return task
 
 
 class TumeTable(NamedTuple):
@@ -58,7 +64,7 @@ class TumeTable(NamedTuple):
             Table("Success % / reward (published)", ["Task", *self.methods], by_task),
             Table(
                 f"Success % / reward, mean of {len(plan.tasks)} tasks "
-                f"({len(plan.seeds)} seeds, 95% intervals)",
+                f"({over_seeds(len(plan.seeds))})",
                 [
                     "Method",
                     *(f"After {mark}" for mark in plan.marks),

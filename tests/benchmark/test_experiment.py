@@ -33,7 +33,7 @@ def test_experiment_ends_in_a_table_with_intervals_and_a_report(finished):
 
 def test_interrupted_experiment_runs_only_what_is_missing(benchmark, finished):
     out, methods = finished
-    (out / "env3-CR dqn+tume 1.json").unlink()
+    next(out.glob("env3-CR dqn+tume 1 *.json")).unlink()
     kept = {path: path.stat().st_mtime_ns for path in out.glob("*.json")}
     assert json.loads(benchmark(out, "--workers", 1, "--json").stdout)["methods"] == methods
     assert kept == {path: path.stat().st_mtime_ns for path in kept}

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from askless.agent.errors import InputError
 from askless.server.cli.main import app
 
-MANUAL = Path(__file__).parents[2] / "docs" / "exploration.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "guides" / "research.md"
 BRIEF = ["--episodes", 3, "--test-episodes", 2]
 CARTPOLE = ["train", "--gym", "CartPole-v1", *BRIEF]
 
@@ -25,7 +25,7 @@ def result(*arguments):
 def own_bonus(tmp_path):
     """The manual's example."""
     path = tmp_path / "my_bonus.py"
-    path.write_text(re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1])
+    path.write_text(re.search(r"```python.*?\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1])
     return path
 
 
@@ -90,7 +90,7 @@ def test_dialogue_run_is_not_resumed_once_its_bonus_file_is_edited(own_bonus, tm
 def test_cartpole_compares_built_in_bonuses_and_ones_own(own_bonus, tmp_path):
     flags = ["--methods", f"baseline,tume,{own_bonus}", "--seeds", 2, "--episodes", 4]
     found = result("experiment", "cartpole", *flags, "--workers", 1, "--out", tmp_path)
-    kept = [json.loads((tmp_path / f"tume {seed}.json").read_text()) for seed in range(2)]
+    kept = [json.loads(path.read_text()) for path in tmp_path.glob("tume *.json")]
     assert found["methods"]["tume"]["return"] == sum(sum(k["result"]["returns"]) for k in kept) / 8
     assert found["methods"][str(own_bonus)]["return_margin"] > 0
     assert "latent space without gating" in Path(found["report"]).read_text()

@@ -119,7 +119,7 @@ def test_resumed_run_ends_exactly_as_an_unbroken_one(policy, toy, tmp_path):
     assert runs[0].history == runs[2].history
     weights = [run.trainer.brain.actor.state_dict() for run in runs]
     torch.testing.assert_close(weights[0], weights[2], rtol=0, atol=0)
-    with pytest.raises(InputError, match="seed 0, not 1"):
+    with pytest.raises(InputError, match="seed was 0, not 1"):
         GymRun("Toy-v0", policy, "tume", 1, tmp_path / "parts")
-    with pytest.raises(InputError, match="exploration tume, not counts"):
+    with pytest.raises(InputError, match="exploration was tume, not counts"):
         GymRun("Toy-v0", policy, "counts", 0, tmp_path / "parts")

@@ -9,7 +9,7 @@ from askless.agent.errors import InputError
 from askless.clients.simulated.task import Task
 from askless.reward_model.reading.corpora import read_calls
 from askless.reward_model.reading.reader import GUESS, Reader
-from askless.server.cli.reward import commands
+from askless.server.cli.experiments.reward import commands
 from askless.server.experiments.rated_run import rated_run
 from askless.server.experiments.real_labels import auc
 from askless.server.learning.practice import practise

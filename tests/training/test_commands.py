@@ -4,7 +4,7 @@ import pytest
 from rig.server import askless
 
 from askless.agent.errors import InputError
-from askless.server.settings import load_settings
+from askless.server.settings import Settings, load_settings
 
 
 def result(*arguments):
@@ -57,3 +57,16 @@ def test_unknown_key_in_the_file_is_refused_by_name(tmp_path):
     (tmp_path / "askless.toml").write_text("sede = 1\n")
     with pytest.raises(InputError, match="sede"):
         load_settings(tmp_path / "askless.toml")
+
+
+def test_variables_do_not_reach_the_settings_of_experiments(monkeypatch):
+    monkeypatch.setenv("ASKLESS_RATER_ERROR", "0.3")
+    assert (load_settings().rater_error, Settings().rater_error) == (0.3, 0)
+
+
+def test_list_in_a_variable_is_json_or_refused_by_name(monkeypatch):
+    monkeypatch.setenv("ASKLESS_ALLOW_HOST", '["shop.example"]')
+    assert load_settings().allow_host == ["shop.example"]
+    monkeypatch.setenv("ASKLESS_ALLOW_HOST", "shop.example")
+    with pytest.raises(InputError, match=r"allow_host.*JSON"):
+        load_settings()

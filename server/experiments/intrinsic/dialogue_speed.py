@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askless.agent.domain.load import load_domain
-from askless.agent.exploration.choices import fingerprint
 from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.intervals import estimate
+from askless.server.experiments.intervals import estimate, over_seeds
 from askless.server.experiments.runner import Result
 from askless.server.settings import Settings
 
@@ -36,7 +35,6 @@ class Race(NamedTuple):
                 "settings": shared | {"seed": seed, "exploration": exploration},
                 "marks": self.marks(),
                 "test_dialogues": self.test_dialogues,
-                "bonus": fingerprint(exploration),
             }
             for seed in self.seeds
             for exploration in self.explorations
@@ -77,9 +75,7 @@ class Race(NamedTuple):
             *("Exploration", f"Dialogues to {GOAL:.0%}", "Saved", "Runs that never did"),
             *("Mean success %", f"Success % / reward at {self.dialogues}"),
         ]
-        return Table(
-            f"{self.settings.policy}, {len(self.seeds)} seeds, 95% intervals", header, rows
-        )
+        return Table(f"{self.settings.policy}, {over_seeds(len(self.seeds))}", header, rows)
 
     def chart(self, results: dict[str, Result], measure: str) -> Chart:
         lines = {

@@ -15,7 +15,7 @@ from askless.reward_model.intrinsic.grid.rewards import BASELINES
 from askless.reward_model.intrinsic.grid.worlds import WORLDS
 from askless.server.experiments.charts import Chart, Table
 from askless.server.experiments.heatmaps import Heatmaps
-from askless.server.experiments.intervals import Estimate, estimate
+from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 from askless.server.experiments.intrinsic.grid_runs import RECIPES
 from askless.server.experiments.runner import Result
 
@@ -101,7 +101,7 @@ class Findings:
             ]
             for name in (*_METHODS, *self._transfers)
         ]
-        title = f"{self.task}: return an episode ({len(self._runs)} seeds, 95% intervals)"
+        title = f"{self.task}: return an episode ({over_seeds(len(self._runs))})"
         header = ["Method", "Whole life", "Last fifth", "Learned reward's lead", *swaps]
         return [Table(title, header, rows), self._settings()]
 

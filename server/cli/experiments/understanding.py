@@ -8,7 +8,10 @@ import typer
 
 from askless.server.cli.options import AsJson, report
 
+commands = typer.Typer()
 
+
+@commands.command()
 def understanding(
     data: Annotated[Path, typer.Option(help="The folder of WOZ 2.0.")], as_json: AsJson = False
 ) -> None:

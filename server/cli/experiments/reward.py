@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 import typer
 
+from askless.server.cli.experiments.lab import Count, Lab, Seed, Seeds, in_lab
 from askless.server.cli.options import AsJson, listed, report
 
 commands = typer.Typer()
@@ -14,71 +15,59 @@ Data: TypeAlias = Annotated[
     Path | None, typer.Option(help="PyDial's folder, to run on its CamRestaurants.")
 ]
 Source: TypeAlias = Annotated[str, typer.Option(help="The domain, if there is no --data.")]
-Out: TypeAlias = Annotated[Path, typer.Option(help="Finished runs found here are reused.")]
-Count: TypeAlias = Annotated[int, typer.Option(min=1)]
-Seed: TypeAlias = Annotated[int, typer.Option(min=0, max=2**31, help="The first seed.")]
-Workers: TypeAlias = Annotated[int | None, typer.Option(min=1, help="By default, one a core.")]
 
 
 @commands.command()
+@in_lab
 def active_reward(
+    lab: Lab,
     data: Data = None,
     domain: Source = "restaurants",
     env: Annotated[int, typer.Option(min=1, max=6)] = 3,
     rater_error: Annotated[float, typer.Option(min=0, max=0.5)] = 0.15,
-    seeds: Count = 10,
+    seeds: Seeds = 10,
     seed: Seed = 0,
     dialogues: Count = 850,
     test_dialogues: Count = 500,
-    out: Out = Path("runs/active-reward"),
-    workers: Workers = None,
-    as_json: AsJson = False,
 ) -> None:
     """Compare the sources of success under GP-SARSA, as Su et al. (2016) do."""
     from askless.server.experiments.active_reward import ActiveReward
-    from askless.server.experiments.charts import write_report
     from askless.server.experiments.rated_run import rated_run
-    from askless.server.experiments.runner import run_jobs
 
     chosen = range(seed, seed + seeds)
     plan = ActiveReward(_domain(data, domain), env, rater_error, chosen, dialogues, test_dialogues)
-    results = run_jobs(rated_run, plan.jobs(), out, workers=workers or -1)
-    page, table = out / "report.html", plan.table(results)
-    write_report(page, "Active reward learning", [table, *plan.charts(results)])
+    results = lab.run(rated_run, plan.jobs())
     rewards = {
         reward: {name: value._asdict() for name, value in found.items()}
         for reward, found in plan.summary(results).items()
     }
-    text = f"{table.markdown()}\n\nLearning curves: {page}"
-    report({"rewards": rewards, "report": str(page)}, as_json, text)
+    tables, charts = [plan.table(results)], plan.charts(results)
+    lab.publish("Active reward learning", {"rewards": rewards}, tables, charts)
 
 
 @commands.command()
+@in_lab
 def robustness(
+    lab: Lab,
     data: Data = None,
     domain: Source = "restaurants",
     cases: Annotated[str, typer.Option(help="Such as wrong-15,drift.")] = "all",
-    seeds: Count = 20,
+    seeds: Seeds = 20,
     baseline_seeds: Annotated[int, typer.Option(min=0)] = 5,
     seed: Seed = 0,
     dialogues: Count = 850,
     test_dialogues: Count = 500,
-    out: Out = Path("runs/robustness"),
-    workers: Workers = None,
-    as_json: AsJson = False,
 ) -> None:
     """Learn from raters who err, have hidden tastes, change them, keep silent or lie."""
     from askless.server.experiments.rated_run import rated_run
     from askless.server.experiments.robustness import CASES, Robustness
-    from askless.server.experiments.runner import run_jobs
 
     named = list(CASES) if cases == "all" else listed(cases)
     chosen = range(seed, seed + seeds)
     source = _domain(data, domain)
     plan = Robustness(source, named, chosen, baseline_seeds, dialogues, test_dialogues)
-    results = run_jobs(rated_run, plan.jobs(), out, workers=workers or -1)
-    text = "\n\n".join(table.markdown() for table in plan.tables(results))
-    report({"cases": plan.summary(results)}, as_json, text)
+    results = lab.run(rated_run, plan.jobs())
+    lab.publish("People as they are", {"cases": plan.summary(results)}, plan.tables(results))
 
 
 @commands.command()

@@ -5,9 +5,9 @@ from typing import Annotated, TypeAlias
 
 import typer
 
+from askless.server.cli.experiments.lab import Count, Lab, Seed, Seeds, in_lab
 from askless.server.cli.options import AsJson, listed, report
-from askless.server.cli.reward import Count, Out, Seed, Workers
-from askless.server.settings import load_settings
+from askless.server.settings import checked_settings
 
 commands = typer.Typer()
 
@@ -15,11 +15,13 @@ ByTask: TypeAlias = Annotated[int | None, typer.Option(min=1, help="By default, 
 
 
 @commands.command()
+@in_lab
 def intrinsic(
+    lab: Lab,
     tasks: Annotated[
         str, typer.Option(help="Any of empty-rooms, random-abc and non-stationary-abc.")
     ] = "all",
-    seeds: Count = 3,
+    seeds: Seeds = 3,
     seed: Seed = 0,
     updates: ByTask = None,
     lifetimes: ByTask = None,
@@ -27,32 +29,25 @@ def intrinsic(
     reads_actions: Annotated[
         bool, typer.Option("--reads-actions", help="Show the reward each action's number too.")
     ] = False,
-    out: Out = Path("runs/intrinsic"),
-    workers: Workers = None,
-    as_json: AsJson = False,
 ) -> None:
     """Meta-learn a reward in grid worlds and compare it with others, as Zheng et al. (2020) do."""
-    from askless.server.experiments.charts import write_report
     from askless.server.experiments.intrinsic.grid_report import GridPlan
     from askless.server.experiments.intrinsic.grid_runs import (
         RECIPES,
         learn_and_compare,
         tune_baselines,
     )
-    from askless.server.experiments.runner import run_jobs
 
     chosen = list(RECIPES) if tasks == "all" else listed(tasks)
     plan = GridPlan(
         chosen, range(seed, seed + seeds), updates, lifetimes, generations, reads_actions
     )
-    tuned = run_jobs(tune_baselines, plan.tuning_jobs(), out, workers=workers or -1)
-    runs = run_jobs(learn_and_compare, plan.jobs(tuned, out), out, workers=workers or -1)
-    page, findings = out / "report.html", plan.findings(tuned | runs)
-    parts = [part for each in findings for part in (*each.tables(), *each.charts())]
-    write_report(page, "Learned intrinsic rewards", parts)
-    text = "\n\n".join([*(each.tables()[0].markdown() for each in findings), f"Plots: {page}"])
-    summary = {each.task: each.summary() for each in findings}
-    report({"tasks": summary, "report": str(page)}, as_json, text)
+    tuned = lab.run(tune_baselines, plan.tuning_jobs())
+    runs = lab.run(learn_and_compare, plan.jobs(tuned, lab.out))
+    findings = plan.findings(tuned | runs)
+    found = {"tasks": {each.task: each.summary() for each in findings}}
+    more = [part for each in findings for part in (*each.tables()[1:], *each.charts())]
+    lab.publish("Learned intrinsic rewards", found, [each.tables()[0] for each in findings], more)
 
 
 @commands.command()
@@ -75,38 +70,34 @@ def learn_reward(
 
 
 @commands.command()
+@in_lab
 def intrinsic_dialogue(
+    lab: Lab,
     domain: Annotated[str, typer.Option(help="Any --domain.")] = "cottages",
     env: Annotated[int, typer.Option(min=1, max=6)] = 3,
     policy: Annotated[str, typer.Option(help="Any --policy that learns.")] = "shared-dqn",
     explorations: Annotated[
         str, typer.Option(help="Each an --exploration. The first is the reference.")
     ] = "none,learned,tume",
-    seeds: Count = 10,
+    seeds: Seeds = 10,
     seed: Seed = 0,
     dialogues: Count = 150,
     test_dialogues: Count = 100,
-    out: Out = Path("runs/intrinsic-dialogue"),
-    workers: Workers = None,
-    as_json: AsJson = False,
 ) -> None:
     """Count the dialogues to 90% success, with and without the learned reward."""
     from askless.server.experiments.benchmark import run_one
-    from askless.server.experiments.charts import write_report
     from askless.server.experiments.intervals import Estimate
     from askless.server.experiments.intrinsic.dialogue_speed import Race
-    from askless.server.experiments.runner import run_jobs
 
-    settings = load_settings(domain=domain, env=env, policy=policy)
-    names = [load_settings(exploration=name).exploration for name in listed(explorations)]
+    settings = checked_settings(domain=domain, env=env, policy=policy)
+    names = [checked_settings(exploration=name).exploration for name in listed(explorations)]
     race = Race(settings, names, range(seed, seed + seeds), dialogues, test_dialogues)
-    results = run_jobs(run_one, race.jobs(), out, workers=workers or -1)
-    page, table = out / "report.html", race.table(results)
+    results = lab.run(run_one, race.jobs())
     charts = [race.chart(results, measure) for measure in ("success", "reward")]
-    write_report(page, f"The learned reward on {domain}", [table, *charts])
     methods = {
         name: {key: x._asdict() if isinstance(x, Estimate) else x for key, x in found.items()}
         for name, found in race.summary(results).items()
     }
-    text = f"{table.markdown()}\n\nLearning curves: {page}"
-    report({"methods": methods, "report": str(page)}, as_json, text)
+    lab.publish(
+        f"The learned reward on {domain}", {"methods": methods}, [race.table(results)], charts
+    )
