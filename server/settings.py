@@ -105,7 +105,7 @@ def _variables() -> dict[str, object]:
     # Importing it takes a quarter of the time of `askless --help`.
     from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 
-    class Variables(BaseSettings, Settings):
+    class Variables(BaseSettings, Settings):  # type: ignore[misc]
         pass
 
     try:
