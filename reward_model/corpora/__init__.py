@@ -1,0 +1,1 @@
+"""Recorded human dialogues as episodes. Their turns have acts but no picks."""
