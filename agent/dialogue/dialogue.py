@@ -83,6 +83,11 @@ class Dialogue(ABC):
             self.last_offer = name
             self.offers_since_no_match.append(name)
 
+    def last_kind(self) -> str:
+        """Return the kind of the action that ended the agent's last turn, if there has been one."""
+        picks = self.turns[-1].picks if self.turns else ()
+        return picks[-1].action.kind if picks else ""
+
     def matches(self) -> Matches:
         """Return the rows that meet the accepted wishes."""
         return self.domain.search(

@@ -16,10 +16,11 @@ from askless.agent.dialogue.people.wishes import wish_reader
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE, Wish
-from askless.agent.language.english.grammar import capitalised, joined, sentence
+from askless.agent.language.english.grammar import capitalised, joined
 from askless.agent.language.speaking.custom_wording import check_wording
 from askless.agent.language.speaking.descriptions import Describer
-from askless.agent.language.speaking.offers import Offers, last_kind
+from askless.agent.language.speaking.no_match import say_no_match
+from askless.agent.language.speaking.offers import Offers
 from askless.agent.language.speaking.quick_replies import suggest
 from askless.agent.language.speaking.side_replies import abilities, aside, cannot_search
 
@@ -56,7 +57,7 @@ class Speech:
         """Return what is said before the acts themselves, if anything."""
         if not (isinstance(dialogue, PeopleDialogue) and dialogue.turns):
             return ""
-        if last_kind(dialogue) == "repeat":
+        if dialogue.last_kind() == "repeat":
             return aside(self.describer, dialogue)
         if dialogue.lacking is not None:
             return cannot_search(dialogue, dialogue.lacking)
@@ -87,9 +88,10 @@ class Speech:
 
     def _reply(self, acts: Acts, dialogue: Dialogue) -> str:
         opening, wording = acts[0], self._domain.wording
+        if opening.intent == "inform" and opening.value == NO_NAME:
+            return say_no_match(self.describer, acts, self._wished(acts), dialogue)
         if opening.intent == "inform":
-            nothing = opening.value == NO_NAME
-            return self._nothing(acts, dialogue) if nothing else self._offers.say(acts, dialogue)
+            return self._offers.say(acts, dialogue)
         if opening.slot in self._domain.slots:
             if opening.intent == "request":
                 return self._question(opening.slot or "", dialogue)
@@ -110,7 +112,7 @@ class Speech:
                 else "Shall I tell you about it?"
             )
         refused = len(dialogue.turns) > 1 and dialogue.turns[-2].acts[0].value == NO_NAME
-        if refused or not dialogue.matches().count:
+        if (refused and dialogue.accepted) or not dialogue.matches().count:
             return "What would you like to change?"
         if row_in_focus(dialogue) is not None:
             return "Just say if you need anything else."
@@ -157,41 +159,3 @@ class Speech:
             if slot != NAME:
                 wishes.append((slot, wish or items[0].value or DONTCARE))
         return wishes
-
-    def _nothing(self, acts: Acts, dialogue: Dialogue) -> str:
-        wishes = self._wished(acts)
-        seen = [act.value or "" for act in acts[1:] if act.slot == NAME]
-        wanted = self.describer.items(wishes, None)
-        if len(seen) == 1:
-            text = f"Sorry, I have no other {wanted} besides {sentence(seen[0])}"
-        elif seen:
-            names = joined(seen) if len(seen) <= _EXAMPLES else f"all {len(seen)}"
-            text = sentence(f"I have no more {wanted}; you have seen {names}")
-        else:
-            text = f"Sorry, I have no {wanted}."
-        if isinstance(dialogue, PeopleDialogue):
-            return f"{text} {self._advice(dialogue, bool(seen))}"
-        return text
-
-    def _advice(self, dialogue: PeopleDialogue, others: bool) -> str:
-        """Say which wish to give up, and what that would bring."""
-        advice, describer = dialogue.advice, self.describer
-        if advice is None:
-            return ""
-        labels = joined([describer.slots[slot].label for slot in advice.slots])
-        count = "one" if advice.rows.count == 1 else f"{advice.rows.count:,}"
-        found = (
-            f"there {'is' if advice.rows.count == 1 else 'are'} {count}{' more' if others else ''}"
-        )
-        slot = advice.slots[0]
-        if len(advice.slots) == 1 and not describer.slots[slot].flag:
-            values = describer.values(slot, advice.rows)
-            few = (
-                joined(values, "or") if len(values) <= 3 else f"such as {joined(values[:3], 'or')}"
-            )
-            detail = describer.span(slot, advice.rows) or few
-            found += f" ({detail})" if detail else ""
-        worn_out = len(dialogue.turns) > 2 and dialogue.turns[-3].acts == dialogue.last_acts
-        condition = describer.slots[slot].concession(dialogue.accepted[slot])
-        condition = f"you're flexible about the {labels}" if advice.slots[1:] else condition
-        return f"If {condition}, {found}.{'' if worn_out else ' Would that do?'}"

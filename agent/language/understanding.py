@@ -17,15 +17,17 @@ from askless.agent.language.learning.replay import in_context
 from askless.agent.language.reading.guesses import SURE, Guess, hypotheses
 from askless.agent.language.reading.marks import Marker
 from askless.agent.language.reading.reading import Reading
-from askless.agent.language.rules.adjectives import read_degrees
+from askless.agent.language.rules.adjectives import read_adjectives
 from askless.agent.language.rules.amounts import read_amounts
 from askless.agent.language.rules.discourse import read_discourse
-from askless.agent.language.rules.named_columns import read_labels
-from askless.agent.language.rules.named_items import read_names
-from askless.agent.language.rules.no_preference import read_indifference
+from askless.agent.language.rules.leftovers import read_leftovers
+from askless.agent.language.rules.named_columns import read_named_columns
+from askless.agent.language.rules.named_items import read_named_items
+from askless.agent.language.rules.no_preference import read_no_preference
 from askless.agent.language.rules.off_topic import doubt_if_off_topic
+from askless.agent.language.rules.service import read_service
 from askless.agent.language.rules.taught import read_taught
-from askless.agent.language.rules.unmet_wishes import read_lacking
+from askless.agent.language.rules.unmet_wishes import read_unmet_wishes
 from askless.agent.language.rules.values import read_values
 from askless.agent.language.vocabulary.lexicon import Lexicon
 
@@ -73,14 +75,16 @@ class Understanding:
         shown = names_shown(dialogue)
         reading = Reading(self._marker.mark(text, shown), self.lexicon, dialogue)
         read_taught(reading)
-        read_names(reading, shown)
+        read_named_items(reading, shown)
         read_amounts(reading)
-        read_degrees(reading)
+        read_adjectives(reading)
         read_values(reading)
-        read_indifference(reading)
-        read_lacking(reading)
-        read_labels(reading)
+        read_no_preference(reading)
+        read_service(reading)
+        read_unmet_wishes(reading)
+        read_named_columns(reading)
         doubt_if_off_topic(reading)
+        read_leftovers(reading)
         read_discourse(reading)
         return reading
 

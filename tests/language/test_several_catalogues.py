@@ -101,6 +101,7 @@ def test_the_catalogue_that_is_meant_is_found(before, text, meant):
         ("from the 3rd to the 6th of June", {"stay": "3", "day": "3 june"}),
         ("30 May until 2 June, 2 adults and a child", {"day": "30 may", "people": "3"}),
         ("2 adults and 2 kids, next sat", {"people": "4", "day": "next saturday"}),
+        ("me and my two kids", {"people": "3"}),
         ("me and my wife, tonight", {"people": "2", "day": "today"}),
         ("just me for one night", {"people": "1", "stay": "1"}),
         ("3 people, sorry, 4 people", {"people": "4"}),

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.language.english.knowledge import ENGLISH, SYNONYMS, listed
+from askless.agent.language.reading import negation
 from askless.agent.language.reading.guesses import Guess, hypotheses
-from askless.agent.language.reading.reading import Reading
 
 WISHES = {
     "several at once": ("restaurants", "cheap thai in the north", "area=north, food=Thai, pricerange=cheap"),
@@ -147,8 +147,8 @@ def test_any_text_gets_valid_confidences_and_a_reply(chat, catalogue, turns):
 
 
 def test_the_work_on_a_long_turn_is_bounded(chat, monkeypatch):
-    looked, in_list = [], Reading._in_list
-    monkeypatch.setattr(Reading, "_in_list", lambda *each: looked.append(1) or in_list(*each))
+    looked, in_list = [], negation._in_list
+    monkeypatch.setattr(negation, "_in_list", lambda *each: looked.append(1) or in_list(*each))
     chat("restaurants", "not " + "cheap " * 160)
 
     assert 0 < len(looked) < 1000

@@ -22,7 +22,7 @@ from askless.agent.domain.wish import DONTCARE, Constraints
 
 _ASKED: Final = 0.3
 """A question is answered from this chance up, as a needless answer does no harm."""
-_LISTED: Final = 5
+LISTED: Final = 5
 
 
 class PeopleDialogue(Dialogue):
@@ -39,6 +39,8 @@ class PeopleDialogue(Dialogue):
         """What the user has just asked to have confirmed about the item."""
         self.lacking: Act | None = None
         """A wish just heard for something that the catalogue lacks or cannot be searched by."""
+        self.left_out: list[str] = []
+        """The words of each such wish that belongs to no column."""
         self.changed: list[str] = []
         """The slots whose accepted wish the user's last turn changed."""
         self.just_named: list[int] = []
@@ -50,6 +52,8 @@ class PeopleDialogue(Dialogue):
         """What the agent's last turn advised, having found nothing or nothing more."""
         self.listed: list[int] = []
         """The rows that the agent's last turn listed."""
+        self.name_matches = 0
+        """The rows, as bits, whose names hold words that the user's last turn asked for."""
         self._start_over()
         if carried:
             self.hear((Hypothesis(carried, 1.0),))
@@ -59,6 +63,8 @@ class PeopleDialogue(Dialogue):
         self.row: int | None = None
         """The item being talked about."""
         self.shown: list[int] = []
+        self.mentioned: list[int] = []
+        """The last few rows that either side has named, the latest last."""
         self.passed = 0
         """The rows that the user has turned down, as bits."""
         self.order: Act | None = None
@@ -103,9 +109,8 @@ class PeopleDialogue(Dialogue):
         return self._best(bits, 1)[0] if bits else None
 
     def record(self, turn: Turn) -> None:
-        kind = turn.picks[-1].action.kind if turn.picks else ""
-        opening = turn.acts[0]
         super().record(turn)
+        kind, opening = self.last_kind(), turn.acts[0]
         self.asked_slot, self.advice, self.listed, self.just_proposed = None, None, [], False
         if self.just_offered:
             self._note_offer(opening.value or "", kind)
@@ -119,8 +124,9 @@ class PeopleDialogue(Dialogue):
             self.questions_running += opening.intent == "request"
         if kind == "repeat":
             self.belief.requested.clear()
-            if self.said.get("options") == Act("options", NAME):
-                self.listed = self._best(self.matches().bits, _LISTED)
+            if "options" in self.said and self.said["options"].slot == NAME:
+                fitting, named = self.matches().bits, self.name_matches
+                self.listed = self._best(fitting & named or named or fitting, LISTED)
 
     def _note_offer(self, name: str, kind: str) -> None:
         self.just_proposed = kind in ("inform", "inform_alternatives")
@@ -129,8 +135,10 @@ class PeopleDialogue(Dialogue):
         if row is None or self.domain.cell(row, NAME) != name:
             row = self._row_named(name)
         self.row = row
-        if row is not None and row not in self.shown:
-            self.shown.append(row)
+        if row is not None:
+            self._mention(row)
+            if row not in self.shown:
+                self.shown.append(row)
         self.belief.requested.clear()
         self.questions_running = 0
 
@@ -140,10 +148,12 @@ class PeopleDialogue(Dialogue):
             self._start_over()
         self.said = {act.intent: act for act in likely}
         self.checks = [act for act in likely if act.intent == "confirm"]
-        self.lacking, self.just_named = None, []
+        self.lacking, self.left_out, self.just_named, self.name_matches = None, [], [], 0
         for act in likely:
             if act.intent == "inform" and act.value is not None:
                 self._note_item(act, act.value)
+            elif act.intent == "options" and act.value is not None:
+                self.name_matches |= self.domain.named(act.value).bits
         order = self.said.pop("prefer", None)
         column = None if order is None else self.domain.columns.get(order.slot or "")
         if order is not None and column is not None and column.numbers is not None:
@@ -163,13 +173,20 @@ class PeopleDialogue(Dialogue):
         elif act.slot == NAME and (row := self._row_named(value)) is not None:
             self.row = row
             self.just_named.append(row)
+            self._mention(row)
         elif self.wishes.searchable(act.slot):
             # PyDial's users open with what they seek, as in `inform(type=restaurant)`.
             known = self.wishes.knows(act.slot or "", value) or value == self.domain.noun
             if act.op == "=" and not known:
                 self.lacking = act
-        elif value != DONTCARE and (act.slot is None or act.slot in self.domain.slots):
+        elif value != DONTCARE and act.slot is None:
+            self.lacking = self.lacking or act
+            self.left_out.append(value)
+        elif value != DONTCARE and act.slot in self.domain.slots:
             self.lacking = act
+
+    def _mention(self, row: int) -> None:
+        self.mentioned = [*(other for other in self.mentioned[-2:] if other != row), row]
 
     def _settle(self) -> None:
         if self.evidence.method:
@@ -183,6 +200,8 @@ class PeopleDialogue(Dialogue):
         }
         self.changed = [slot for slot, wish in self.accepted.items() if wish != before.get(slot)]
         self.constraints = tuple(entry for entry in self.accepted.items() if entry[1] != DONTCARE)
+        if self.order and "prefer" not in self.said and self.order.slot in self.changed:
+            self.order = None if self.accepted[self.order.slot or ""] == DONTCARE else self.order
         matches = self.matches()
         # While nothing matches, "it" still means the last item.
         if self.evidence.support and not self.just_named and matches.count and not self.row_fits():

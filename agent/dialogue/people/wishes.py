@@ -44,12 +44,13 @@ class WishReader:
     def read(self, slot: str, items: Sequence[Act], before: Wish | None = None) -> Wish | None:
         """Return the wish that the items make, or None if none of them can be used.
 
-        Values replace the wish `before`. Exclusions and bounds narrow a filter where they can.
+        Values replace the wish `before`. Exclusions and bounds narrow a filter where they can,
+        unless bounds come after a `DONTCARE`.
         """
         if items[-1].value == DONTCARE and items[-1].op == "=":
             return DONTCARE
         if slot in self._amounts:
-            return self._range(slot, items, before)
+            return self._range(slot, items, None if items[0].value == DONTCARE else before)
         known = self._values[slot]
         given: dict[str, dict[str, None]] = {"=": {}, "!=": {}, ">=": {}, "<=": {}}
         for item in items:

@@ -19,6 +19,7 @@ class Scale(msgspec.Struct, frozen=True):
     high: str
     middle: str = ""
     labels: str = ""
+    nouns: str = ""
     units: str = ""
     counts: str = ""
     bare: Op = "="
@@ -28,8 +29,13 @@ class _English(msgspec.Struct, frozen=True):
     fillers: str
     closing: str
     uncounted: str
+    pairs: str
+    colours: str
+    service: str
     series: list[str]
     spoken: dict[str, str]
+    numbers: dict[str, int]
+    periods: dict[str, float]
     multipliers: dict[str, int]
     cues: dict[str, str]
     errands: dict[str, str]

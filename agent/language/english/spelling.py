@@ -1,5 +1,6 @@
 """Finds the known word behind a typo or another form of it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Final
@@ -54,7 +55,12 @@ class Speller:
 
     def base(self, word: str) -> str:
         """Return the catalogue's word that this is a form of, as "priced" is of "price"."""
-        return self._roots.get(_root(word), word)
+        return self._form_of(word) or word
+
+    def _form_of(self, word: str) -> str | None:
+        known = self._roots.get(_root(word)) or self._roots.get(word)
+        # "Far" is no form of "fare", nor "win" of "wine".
+        return None if known == word + "e" else known
 
     def _read(self, token: str) -> tuple[str, float]:
         """Return the stem that a token stands for, and the chance that it does."""
@@ -62,8 +68,8 @@ class Speller:
         if word in self._words or len(token) < 3 or not token.isalpha():
             return word, 1.0
         count = max(self._counts.get(token, 0), self._counts.get(word, 0))
-        if (count or word.endswith("side")) and _root(word) in self._roots:
-            return self._roots[_root(word)], 0.95
+        if (count or word.endswith("side")) and (form := self._form_of(word)):
+            return form, 0.95
         if count <= _RARE and len(meant := self._shortened.get(token, [])) == 1:
             return meant[0], _SHORTENED
         if count > _RARE or (count and len(token) < 5):
@@ -96,5 +102,6 @@ class Speller:
 def _root(word: str) -> str:
     for ending in _ENDINGS:
         if word.endswith(ending) and len(word) - len(ending) >= (5 if ending == "t" else 3):
-            return word.removesuffix(ending).removesuffix("e")
+            # British spelling doubles the l of "cancelling" and "travelled".
+            return re.sub("(?<=..e)ll$", "l", word.removesuffix(ending).removesuffix("e"))
     return word

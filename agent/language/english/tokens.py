@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Final
 
 from askless.agent.language.english.knowledge import ENGLISH
+from askless.agent.language.english.numbers import in_figures
 
 _TOKEN: Final = re.compile(
     r"\d+(?:[.,]\d+)*(?:(?:st|nd|rd|th)\b)?|[^\W\d_]+|[<>]=?|[£$€¥₹%&/+~≤≥👍👎]"
@@ -30,8 +31,11 @@ def tokenise(text: str) -> list[str]:
         text = _SCORE.sub(" out of ", text)
     if not text.isascii():
         text = _MARKS.sub("", unicodedata.normalize("NFKD", text))
+    found = _TOKEN.findall(text)
+    if not ENGLISH.numbers.keys().isdisjoint(found):
+        found = _TOKEN.findall(in_figures(text))
     tokens: list[str] = []
-    for token in _TOKEN.findall(text):
+    for token in found:
         if token in _SPOKEN:
             tokens += _SPOKEN[token]
         elif (

@@ -13,7 +13,7 @@ from askless.agent.language.multi.booking_replies import ANSWERS, say_booking, t
 from askless.agent.language.multi.plain_replies import say_plainly
 from askless.agent.language.multi.rules.details import DAY, PEOPLE, STAY, TIME
 from askless.agent.language.multi.rules.links import END
-from askless.agent.language.speaking.offers import last_kind
+from askless.agent.language.speaking.facts import state_facts
 from askless.agent.language.speech import GOODBYE, Card, Speech
 
 _OPENERS: Final = 6
@@ -126,7 +126,7 @@ class MultiSpeech:
         speech = self._speeches[part.name]
         if references and talk.just_named and not talk.evidence.requested:
             return sentences
-        if sentences and last_kind(talk) == "repeat" and not talk.just_offered:
+        if sentences and talk.last_kind() == "repeat" and not talk.just_offered:
             return [speech.preface(talk.last_acts, talk), *sentences]
         own = speech.say(talk.last_acts, talk)
         if talk.row is not None:
@@ -134,7 +134,9 @@ class MultiSpeech:
             own = own if END in part.details else own.replace(name, titled(name))
             if END in part.details and talk.just_proposed:
                 facts = [(a.slot, a.value) for a in talk.last_acts if a.slot and a.value]
-                told = speech.describer.facts(name, [f for f in facts if f[1] != name], again=True)
+                told = state_facts(
+                    speech.describer, name, [f for f in facts if f[1] != name], again=True
+                )
                 car = capitalised(with_article(name))
                 own = f"{car} can take you{terms(topic.booking.details)}. {told}"
         return [*lead, *sentences, own] if acts[0] in booking else [*lead, own, *sentences]
@@ -158,5 +160,7 @@ def _lead(topic: PeopleTopic, dialogue: MultiDialogue, *, asks: bool) -> list[st
     cancelled = any(act.intent == "nobook" for act in dialogue.last_acts)
     if any(act.intent == "nobook" for act in heard) and not cancelled:
         return ["All right, I've booked nothing." if not topic.booking.made else "All right."]
+    if not topic.booking.made and any((a.intent, a.slot) == ("request", REFERENCE) for a in heard):
+        return [] if any(act.intent == "book" for act in heard) else ["Nothing is booked yet."]
     missed = asks and not topic.answered and all(act.intent == "null" for act in heard)
     return ["Sorry, I didn't catch that."] * missed

@@ -42,11 +42,14 @@ class Mark:
     cue: str = ""
     amount: float | None = None
     names: Sequence[str] = ()
+    part_of: Sequence[str] = ()
+    """The names that hold these words without being them."""
     used: bool = False
 
     def copy(self) -> "Mark":
         place = self.start, self.end, self.clause, self.sentence
-        return Mark(self.entry, self.text, *place, self.chance, self.cue, self.amount, self.names)
+        meaning = self.cue, self.amount, self.names, self.part_of
+        return Mark(self.entry, self.text, *place, self.chance, *meaning)
 
     def unknown(self) -> bool:
         return self.entry is _UNKNOWN and self.amount is None and not self.names
@@ -103,8 +106,10 @@ class Marker:
             if entry is _UNKNOWN:
                 entry = self._lexicon.entries.get(self._speller.base(words[start]), entry)
             names: Sequence[str] = ()
+            part_of: Sequence[str] = ()
             if words[start] in self._names.words:
                 named = self._names.at(words, start)
+                part_of = named.names if named and not named.whole else ()
                 if (
                     named
                     and named.end >= end + _is_value(entry)
@@ -118,7 +123,7 @@ class Marker:
                 chance = min(chance for _, chance in read[start:end])
                 said = " ".join(tokens[start:end])
                 place = start, end, clause + turns, sentence
-                marks.append(Mark(entry, said, *place, chance, entry.cue, amount, names))
+                marks.append(Mark(entry, said, *place, chance, entry.cue, amount, names, part_of))
             start = end
         return Marked(_settled(marks, words), tokens, words, questions)
 
@@ -179,8 +184,21 @@ def _is_value(entry: Entry) -> bool:
     return any(sense.chance == EXACT and not sense.weak for sense in entry.senses)
 
 
+def _is_article(marks: list[Mark], at: int) -> bool:
+    """Tell the "a" of "a dryer" from that of "A rated", in a catalogue with grades."""
+    mark = marks[at]
+    if mark.text != "a" or at + 1 == len(marks) or marks[at + 1].clause != mark.clause:
+        return False
+    slots = {sense.slot for sense in mark.entry.senses}
+    labelled = any(
+        slots.intersection(other.entry.slots) for other in marks[max(0, at - 1) : at + 2]
+    )
+    return not (labelled or marks[at + 1].cue in ("or", "and", "ok", "or_more", "or_less"))
+
+
 def _settled(marks: list[Mark], words: list[str]) -> list[Mark]:
     """Settle the cues that depend on their neighbours."""
+    marks = [mark for at, mark in enumerate(marks) if not _is_article(marks, at)]
     for before, mark in pairwise(marks):
         # "What is the cheapest?" does not ask about the item, as "is the food Thai?" does.
         if (

@@ -1,18 +1,18 @@
 """One turn as it is being read: its marks, its context, and the acts guessed so far."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from askless.agent.dialogue.acts import Act, Op
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.focus import row_in_focus
-from askless.agent.language.english.knowledge import AVOIDING
 from askless.agent.language.reading.guesses import SURE, Guess
-from askless.agent.language.reading.marks import Mark, Marked, same_slot
+from askless.agent.language.reading.marks import Mark, Marked
 from askless.agent.language.vocabulary.lexicon import Lexicon
 
-_UNDER_NEGATION: Final = ("or", "too", "any", "kind", "noun", "seek", "with", "from", "to", "ok")
-_REACH_OF_NOT: Final = 16
+UNMET: Final = 0.8
+"""The chance that words which name nothing in the catalogue were meant as a wish."""
 _SEEKING: Final = frozenset({"noun", "seek", "another"})
 
 
@@ -50,7 +50,14 @@ class Reading:
 
     def quoted(self, start: int, end: int) -> str:
         """Return words as they were typed, not as they are looked up."""
-        return " ".join(self._tokens[start:end])
+        return re.sub(r"(?<=[£$€¥₹]) |(?<=\d) (?=k\b|%)", "", " ".join(self._tokens[start:end]))
+
+    def leave_out(self, marks: Sequence[Mark], slot: str | None = None) -> None:
+        """Report words as a wish that cannot be met, so that no offer is taken to meet it."""
+        for mark in marks:
+            mark.used = True
+        start, end = min(mark.start for mark in marks), max(mark.end for mark in marks)
+        self.guess("inform", slot, self.quoted(start, end), UNMET)
 
     def gives(self, slot: str) -> bool:
         """Say whether anything has been guessed about a slot."""
@@ -90,70 +97,8 @@ class Reading:
                 return self.has_item or not before.text.endswith(" the")
             if before.names and "another" not in self.cues:
                 return True
-            if before.cue in ("want", "seek"):
+            # "Does it need" and "does that go with" still ask about the item.
+            verb = before.cue == "want" and self.word_before(before) in ("it", "that", "this")
+            if before.cue in ("want", "seek") and not verb:
                 return False
         return False
-
-    def negated(self, at: int) -> bool:
-        """Say whether "not" reaches a mark, over a list such as "not Thai, Greek or Indian"."""
-        if self._avoided(at):
-            return True
-        marks = self.marks
-        nearby = range(at - 1, max(-1, at - 1 - _REACH_OF_NOT), -1)
-        if not any(marks[place].cue in ("not", "no", "dismiss") for place in nearby):
-            return False
-        for place in nearby:
-            before, after = marks[place], marks[place + 1]
-            if before.clause != after.clause and not self._in_list(place, at):
-                return False
-            if before.cue == "not" or (before.cue == "dismiss" and before.text == "nothing"):
-                before.used = True
-                return True
-            if before.cue == "no" and before.end == after.start and self._no_excludes(place):
-                before.used = True
-                return True
-            if before.cue == "and" or before.entry.senses or before.entry.slots:
-                if not self._in_list(place, at):
-                    return False
-            elif before.cue not in _UNDER_NEGATION:
-                return False
-        return False
-
-    def _avoided(self, at: int) -> bool:
-        """Read "nut free" and "a nut or milk allergy" as exclusions."""
-        mark = self.marks[at]
-        listed = ("or", "and")
-        beyond = (m for m in self.along(at, 1) if m.cue not in listed and not same_slot(m, mark))
-        after = next(beyond, None)
-        if after is None or after.text not in AVOIDING:
-            return False
-        # In "wifi and free parking" and "is the wifi free?" it means something else.
-        following = self.beside(self.marks.index(after), 1)
-        gratis = self.word_before(mark) == "the" or (following and same_slot(following, mark))
-        if after.text == "free" and (after.used or after.start != mark.end or gratis):
-            return False
-        after.used = True
-        return True
-
-    def _in_list(self, first: int, last: int) -> bool:
-        """Say whether the marks between two places only list things like the last one."""
-        wanted = self.marks[last].entry
-        slots = {sense.slot for sense in wanted.senses}
-        between = self.marks[first:last]
-        joined = any(mark.cue == "or" for mark in self.marks[first : last + 2])
-        same_clause = self.marks[first].clause == self.marks[last].clause
-        return (joined or same_clause) and all(
-            mark.cue in ("or", "and")
-            or slots.intersection(mark.entry.slots)
-            or any(sense.slot in slots for sense in mark.entry.senses)
-            or (joined and mark.entry.slots and wanted.slots)
-            for mark in between
-        )
-
-    def _no_excludes(self, at: int) -> bool:
-        """Tell "no Thai" from a "no, Thai" that lacks its comma, by what was put to the user."""
-        last = self.dialogue.last_acts
-        senses = self.marks[at + 1].entry.senses
-        if at or last[0].intent != "confirm" or not senses:
-            return self.marks[at].text == "no"
-        return any(act.value in sense.values for act in last for sense in senses)

@@ -2,22 +2,24 @@
 
 from typing import Final
 
-import numpy as np
-
 from askless.agent.dialogue.acts import Act
 from askless.agent.dialogue.state import plain
+from askless.agent.domain.slot import NAME
+from askless.agent.domain.wish import DONTCARE, Filter
 from askless.agent.language.english.knowledge import ENGLISH
 from askless.agent.language.reading.guesses import Guess
 from askless.agent.language.reading.marks import Mark
+from askless.agent.language.reading.negation import is_negated
 from askless.agent.language.reading.reading import Reading
+from askless.agent.language.rules.comparisons import asks_which, read_comparison
 from askless.agent.language.vocabulary.entries import EXACT
-from askless.agent.language.vocabulary.measures import Degree, Grade, Measure
+from askless.agent.language.vocabulary.measures import Degree, Grade, Measure, standing
 
 _APPROVING: Final = ("good", "great", "better", "best")
 _GRADES: Final = {"more": 1, "most": 1, "less": -1, "least": -1, "too": -1}
 
 
-def read_degrees(reading: Reading) -> None:
+def read_adjectives(reading: Reading) -> None:
     for at, mark in enumerate(reading.marks):
         if mark.used:
             continue
@@ -45,17 +47,27 @@ def _read_degree(reading: Reading, at: int, degree: Degree) -> None:
     if measure.scale is ENGLISH.scales["price"] and mark.text in _APPROVING:
         direction = -1
     modifier = before.cue if before and before.end >= mark.start - 1 else ""
+    weighs = grade == "comparative" or modifier in ("more", "less")
+    weighs |= grade == "superlative" and sum(bool(other.names) for other in reading.marks) > 1
+    if weighs and read_comparison(reading, at, slot, direction * _GRADES.get(modifier, 1)):
+        for one in taken:
+            one.used = True
+        return
     if modifier == "how" or (reading.about_item(at) and not mark.entry.senses):
         reading.guess("request", slot)
         for one in taken:
             one.used = True
         return
     # In "doesn't cost a lot" the negation stands before the label.
-    negated = reading.negated(at - 1 if label and label is before else at)
+    negated = is_negated(reading, at - 1 if label and label is before else at)
     if before and modifier in _GRADES and not (negated and modifier == "too"):
         direction *= _GRADES[modifier]
         grade = "superlative" if modifier in ("most", "least") else "comparative"
         taken.append(before)
+    if weighs and asks_which(reading):
+        grade = "superlative"
+    if grade == "superlative" and reading.word_before(mark) in ("next", "second", "2nd"):
+        reading.guess("reqalts")
     everyday = mark.entry.filler and label is None and not (negated or reading.seeks(mark))
     if grade == "plain" and (
         everyday or any(s.slot == slot and (label or not s.weak) for s in mark.entry.senses)
@@ -101,13 +113,9 @@ def _on_amounts(
     slot, direction, grade = degree
     if grade == "superlative":
         return (Act("prefer", slot, "lowest" if direction < 0 else "highest"),)
-    column = reading.domain.columns[slot or ""]
-    if grade == "comparative" and reading.row is not None and column.numbers is not None:
-        own = column.numbers[column.codes[reading.row]]
-        if not np.isnan(own):
-            beyond = measure.amounts[measure.amounts * direction > own * direction]
-            nearest = beyond[-1 if direction < 0 else 0] if beyond.size else own + direction * 0.01
-            return (Act("inform", slot, plain(round(nearest, 6)), "<=" if direction < 0 else ">="),)
+    row = _yardstick(reading) if grade == "comparative" else None
+    if row is not None and (own := standing(reading.domain, slot or "", row)) is not None:
+        return _past(reading, measure, Degree(slot, direction, grade), own)
     low, high = map(plain, measure.thirds)
     if direction == 0:
         return (Act("inform", slot, low, ">="), Act("inform", slot, high, "<="))
@@ -116,6 +124,29 @@ def _on_amounts(
             Act("inform", slot, low, ">=") if direction < 0 else Act("inform", slot, high, "<="),
         )
     return (Act("inform", slot, low, "<=") if direction < 0 else Act("inform", slot, high, ">="),)
+
+
+def _yardstick(reading: Reading) -> int | None:
+    """Return the item that "cheaper" is measured against: one named after "than", or else "it"."""
+    for act in (guess.acts[0] for guess in reading.guesses):
+        if act.slot == NAME and act.op == "!=" and "than" in reading.words:
+            return reading.domain.named(act.value or "").first
+    return reading.row
+
+
+def _past(reading: Reading, measure: Measure, degree: Degree, own: float) -> tuple[Act, ...]:
+    """Ask for anything beyond an amount. That never loosens the bound on the same side."""
+    slot, direction, _ = degree
+    beyond = measure.amounts[measure.amounts * direction > own * direction]
+    step = 0.01 if (measure.amounts % 1).any() else 1
+    bounds = [beyond[-1 if direction < 0 else 0] if beyond.size else own + direction * step]
+    wish = reading.dialogue.accepted.get(slot or "")
+    if isinstance(wish, Filter) and not reading.named:
+        earlier = wish.at_most if direction < 0 else wish.at_least
+        bounds += [] if earlier is None else [earlier]
+    bound = plain(round(max(bounds, key=lambda amount: amount * direction), 6))
+    afresh = (Act("inform", slot, DONTCARE),) if isinstance(wish, Filter) else ()
+    return (*afresh, Act("inform", slot, bound, "<=" if direction < 0 else ">="))
 
 
 def _on_ranks(reading: Reading, measure: Measure, degree: Degree, negated: bool) -> tuple[Act, ...]:

@@ -6,7 +6,8 @@ import numpy as np
 
 from askless.agent.dialogue.acts import Act, Op
 from askless.agent.dialogue.state import plain
-from askless.agent.language.english.knowledge import ENGLISH
+from askless.agent.domain.slot import NAME
+from askless.agent.language.english.knowledge import CURRENCIES, ENGLISH
 from askless.agent.language.reading.guesses import SURE, Guess
 from askless.agent.language.reading.marks import Mark
 from askless.agent.language.reading.reading import Reading
@@ -15,6 +16,7 @@ from askless.agent.language.vocabulary.measures import Measure
 
 _ROUGHLY: Final = 0.15
 _FEW_AMOUNTS: Final = 15
+_POINTING: Final = ("these", "those", "last", "first", "other", "all")
 
 
 def read_amounts(reading: Reading) -> None:
@@ -36,9 +38,13 @@ def read_amounts(reading: Reading) -> None:
 
 
 def _one_unit(reading: Reading, mark: Mark) -> bool:
-    """Tell "under an hour" from "£20 an hour"."""
+    """Tell "under an hour" and "a week" from "£20 an hour"."""
     article = reading.word_before(mark) in ("a", "an") and not mark.used
-    return article and reading.word_before(mark, 2) in ("under", "over", "than", "half", "within")
+    bounded = reading.word_before(mark, 2) in ("under", "over", "than", "half", "within")
+    rate = any(
+        other.amount or other.cue == "cost" for other in reading.marks[: reading.marks.index(mark)]
+    )
+    return article and (bounded or (mark.text in ENGLISH.periods and not rate))
 
 
 def _only_one(reading: Reading) -> bool:
@@ -49,10 +55,19 @@ class _Amount(Quantity):
     """A quantity as a wish: which slot it measures, and between which bounds."""
 
     def read(self) -> None:
+        if self._counts_items():
+            return
         choice, price = self._slot(), self.reading.lexicon.price
+        if any(mark.text in CURRENCIES and not mark.entry.units for mark in self.taken):
+            self.reading.leave_out(self.taken, price)
+            return
         if choice is None:
             if price in self.units:
                 self.reading.guess("inform", price, self.mark.text)
+            elif self.bound and not self.reading.about_item(self.at):
+                unit = self.reading.beside(self.reading.marks.index(self.taken[-1]), 1)
+                named = unit is not None and unit.unknown() and unit.start == self.mark.end
+                self.reading.leave_out([*self.taken, unit] if unit and named else self.taken)
             return
         slot, chance = choice
         for mark in self.taken:
@@ -66,10 +81,50 @@ class _Amount(Quantity):
         limits = [other for other in self.labels or self.units if measures[other].limit]
         intent = "confirm" if self.reading.about_item(self.at) else "inform"
         for one in limits if slot in limits else [slot]:
-            figures = [x * self.units.get(one, 1.0) for x in self.figures]
+            figures = [x * self.units.get(one, 1.0) * self._per(one) for x in self.figures]
             bounds = self._bounds(measures[one], figures)
-            acts = tuple(Act(intent, one, plain(round(x, 6)), op) for op, x in bounds)
-            self.reading.guesses.append(Guess(acts, chance))
+            if self.negated and not (bounds := _beyond(measures[one], bounds)):
+                self.reading.leave_out(self.taken)
+                return
+            digits = 6 if self._per(one) == 1 else 2
+            acts = tuple(Act(intent, one, plain(round(x, digits)), op) for op, x in bounds)
+            self._add(Guess(acts, chance))
+
+    def _add(self, guess: Guess) -> None:
+        """Join "the 80s or 90s" into one range. A wish cannot hold "under 5 or over 10"."""
+        reading, slot = self.reading, guess.acts[0].slot
+        earlier = next((g for g in reading.guesses if g.acts[0].slot == slot), None)
+        first = min(self.taken, key=lambda mark: mark.start)
+        if earlier is None or "or" not in (reading.word_before(first), reading.words[first.start]):
+            reading.guesses.append(guess)
+        elif {act.op for act in earlier.acts} != {act.op for act in guess.acts}:
+            reading.leave_out(self.taken)
+        elif len(guess.acts) == 2:
+            ends = sorted((*earlier.acts, *guess.acts), key=lambda act: float(act.value or 0))
+            earlier.acts = (ends[0], ends[-1])
+        else:
+            reading.guesses.append(guess)
+
+    def _counts_items(self) -> bool:
+        """Take the number of "compare the two" and "the 3 cheapest", which measures nothing."""
+        reading, mark = self.reading, self.mark
+        if len(self.taken) > 1 or self.figures[0] not in range(2, 11):
+            return False
+        following = reading.beside(self.at, 1)
+        degree = following.entry.degree if following else None
+        before = reading.word_before(mark)
+        ranked = before == "top" or (degree is not None and degree.grade == "superlative")
+        ranked |= following is not None and following.cue in ("most", "least")
+        if ranked:
+            reading.guess("options", NAME)
+        mark.used = ranked or before in _POINTING or (before == "the" and not reading.asked)
+        return mark.used
+
+    def _per(self, slot: str) -> float:
+        """Return the factor from a price for one period, such as a week, to the column's."""
+        own = ENGLISH.periods.get(self.reading.domain.slots[slot].label.partition(" per ")[2])
+        said = self.period() if own else None
+        return own / ENGLISH.periods[said] if own and said else 1.0
 
     def _slot(self) -> tuple[str, float] | None:
         """Choose the slot by label or unit, by what was asked, or by the amount's size."""
@@ -86,6 +141,7 @@ class _Amount(Quantity):
             following = reading.beside(self.at, 1)
             counts_other = following and following.start == self.mark.end and following.unknown()
             hinted = self.bound or len(self.figures) > 1 or reading.asked or len(reading.marks) < 3
+            hinted = hinted or "correction" in reading.cues
             if counts_other or not hinted or self.mark.entry.senses:
                 return None
             slots = [slot for slot in numeric if slot in reading.domain.searchable]
@@ -100,7 +156,9 @@ class _Amount(Quantity):
         ]
         if not fitting and not (self.bound or self.units or asked):
             return None
-        choices = fitting or asked or slots
+        # Any sum can be a budget, but 50,000 is no number of years.
+        priced = [slot for slot in slots if slot == reading.lexicon.price]
+        choices = fitting or asked or (slots if self.units or self.party else priced)
         recent = reading.dialogue.evidence.support
         choices.sort(
             key=lambda slot: (
@@ -128,6 +186,9 @@ class _Amount(Quantity):
         )
         exact = precise and self.labels and amount in amounts
         bound = self.bound or ("=" if exact else measure.bare)
+        if self.fits and not self.bound:
+            # A sofa fits a wall by being no wider, but fits four people by seating no fewer.
+            bound = ">=" if measure.bare == ">=" else "<="
         if bound == "=" and not self.bound and amount not in amounts:
             # "13 inch" covers 13.3 inches.
             within = amounts[np.floor(amounts) == amount]
@@ -142,3 +203,12 @@ class _Amount(Quantity):
             spread = _ROUGHLY * min(abs(amount), amounts.item(-1) - amounts.item(0))
             return [(">=", round(amount - spread, 2)), ("<=", round(amount + spread, 2))]
         return [("<=" if bound == "<=" else ">=" if bound == ">=" else "=", amount)]
+
+
+def _beyond(measure: Measure, bounds: list[tuple[Op, float]]) -> list[tuple[Op, float]]:
+    """Return the bound that excludes a range, or none if there are amounts on both sides of it."""
+    lower = measure.amounts[measure.amounts < bounds[0][1]]
+    higher = measure.amounts[measure.amounts > bounds[-1][1]]
+    if bool(lower.size) == bool(higher.size):
+        return []
+    return [("<=", lower.item(-1))] if lower.size else [(">=", higher.item(0))]

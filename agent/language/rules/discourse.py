@@ -28,8 +28,15 @@ def read_discourse(reading: Reading) -> None:
     if not reading.guesses:
         if intent := _courtesy(reading, cues, strange, answer):
             reading.guess(intent)
-    elif answer in ("affirm", "negate") and reading.asked:
+    elif answer in ("affirm", "negate") and reading.asked and not _corrects(reading, answer):
         reading.guess(answer)
+
+
+def _corrects(reading: Reading, answer: str) -> bool:
+    """Say whether a "no" takes back an earlier wish, and so does not answer an open question."""
+    dialogue = reading.dialogue
+    changes = "correction" in reading.cues or any(map(reading.gives, dialogue.accepted))
+    return answer == "negate" and dialogue.last_acts[0].intent == "request" and changes
 
 
 def _refer_back(reading: Reading, cues: dict[str, Mark]) -> None:
@@ -101,8 +108,14 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
     wants_more = "another" in cues or ("more" in cues and len(reading.words) < 3)
     if only_names and (moves := [cue for cue in ("compare", "book") if cue in cues]):
         reading.guess(moves[0])
+    elif "take" in cues and reading.has_item and not firsts:
+        reading.guess("book")
     elif "details" in cues and reading.has_item and only_names:
         reading.guess("reqmore")
+    elif "details" in cues and reading.dialogue.accepted and not (firsts or strange):
+        reading.guess("inform", NAME, DONTCARE)
+    elif reading.words[:1] == ["why"] and reading.row is not None and not (firsts or strange):
+        reading.guess("inform", NAME, reading.domain.cell(reading.row, NAME))
     elif "list" in cues and _counts_unknown(reading, cues["list"]):
         reading.guess("request")
     elif "list" in cues and strange < 2:
@@ -139,7 +152,8 @@ def _another(reading: Reading, cues: dict[str, Mark]) -> None:
 
 def _read_plea(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
     """Read a turn that holds nothing but a request for help of some kind."""
-    if "options" in cues and not strange and ("ask" in cues or len(reading.marks) == 1):
+    asks = "ask" in cues or ("want" in cues and cues["want"].text == "show me")
+    if "options" in cues and not strange and (asks or len(reading.marks) == 1):
         wishes = any(wish != DONTCARE for wish in reading.dialogue.accepted.values())
         slot = reading.asked[0] if reading.asked else NAME if wishes else reading.lexicon.kind
         reading.guess("options", slot or NAME)
@@ -177,6 +191,8 @@ def _yes_or_no(reading: Reading, strange: int) -> str | None:
     ):
         if following and following[0].cue == "no":
             return "negate"
+        if strange and "ask" in reading.cues and not reading.guesses:
+            return None
         last = reading.dialogue
         return (
             "affirm" if last.last_acts[0].intent == "confirm" or last.just_found_nothing else "ack"

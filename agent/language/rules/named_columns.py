@@ -7,8 +7,10 @@ from askless.agent.domain.slot import NAME
 from askless.agent.language.english.knowledge import CURRENCIES
 from askless.agent.language.reading.guesses import SURE, Guess
 from askless.agent.language.reading.marks import Mark
+from askless.agent.language.reading.negation import is_negated
 from askless.agent.language.reading.reading import Reading
 
+_LOOSELY: Final = 0.7
 _PRONOUNS: Final = frozenset({"it", "its", "they", "their", "he", "she"})
 _ITEM: Final = ("it", "that", "this", "them")
 _ASKING: Final = frozenset(
@@ -16,7 +18,7 @@ _ASKING: Final = frozenset(
 )
 
 
-def read_labels(reading: Reading) -> None:
+def read_named_columns(reading: Reading) -> None:
     for at, mark in enumerate(reading.marks):
         slot = None if mark.used else _slot_meant(reading, at)
         if slot is not None and slot in reading.lexicon.flags:
@@ -58,14 +60,16 @@ def _read_flag(reading: Reading, at: int, slot: str) -> None:
     mark, following = reading.marks[at], reading.beside(at, 1)
     mark.used = True
     if _asks_about_flag(reading, at):
-        reading.guess("request", slot, chance=min(SURE, mark.chance))
+        # "Can I wash the covers?" is answered by what is known of them, but not with a yes.
+        loose = any(other.unknown() for step in (-1, 1) for other in reading.along(at, step))
+        reading.guess("request", slot, chance=min(_LOOSELY if loose else SURE, mark.chance))
         return
     refused = following is not None and following.cue == "no" and reading.beside(at + 1, 1) is None
     if following is not None and (refused or following.cue == "yes"):
         following.used = True
     if not reading.gives(slot):
         yes, no = reading.lexicon.flags[slot]
-        value = no if refused or reading.negated(at) else yes
+        value = no if refused or is_negated(reading, at) else yes
         reading.guess("inform", slot, value, min(SURE, mark.chance))
 
 
@@ -87,6 +91,9 @@ def _read_label(reading: Reading, at: int, slot: str) -> None:
     if slot not in reading.domain.searchable:
         if slot != NAME or reading.has_item or _in_question(reading, at):
             reading.guess("request", slot, chance=min(SURE, mark.chance))
+    elif touching is not None and _means_zero(reading, touching, slot):
+        touching.used = True
+        reading.guess("inform", slot, "0", op="<=")
     elif touching is not None and touching.cue == "another":
         touching.used = True
         _another_value(reading, slot)
@@ -99,25 +106,34 @@ def _read_label(reading: Reading, at: int, slot: str) -> None:
     mark.used = True
 
 
+def _means_zero(reading: Reading, before: Mark, slot: str) -> bool:
+    """Say whether a label is led in as in "no experience", and some items do have none."""
+    amounts = reading.lexicon.measures[slot].amounts
+    return before.text in ("no", "without", "zero") and bool(amounts.size) and amounts.item(0) == 0
+
+
 def _intent_of_label(reading: Reading, at: int, slot: str) -> str | None:
     """Say whether a searchable column's label asks about the item, for the choices, or nothing."""
     mark = reading.marks[at]
     clause = {other.cue for other in (mark, *reading.along(at, -1), *reading.along(at, 1))}
     if reading.word_before(mark) == "many" and mark.entry.slots and reading.has_item:
         return "request"
-    for_choices = bool(clause & {"options", "list"})
+    span = reading.words[mark.end :][:1] == ["range"] and _PRONOUNS.isdisjoint(reading.words)
+    for_choices = span or bool(clause & {"options", "list"})
     if any(
         guess.acts[0].intent == "inform" and guess.acts[0].slot != NAME for guess in reading.guesses
     ):
         asks = clause & {"ask", "cost", "where"}
         return None if not asks else "options" if for_choices else "request"
+    plural = mark.text.endswith("s") and not reading.domain.slots[slot].label.endswith("s")
+    if plural and not reading.has_item and _in_question(reading, at):
+        return "options"
     if (
         "about_item" in clause
         or reading.named
         or (not for_choices and not _PRONOUNS.isdisjoint(reading.words))
     ):
         return "request"
-    plural = mark.text.endswith("s") and not reading.domain.slots[slot].label.endswith("s")
     if reading.has_item and not for_choices and not plural:
         return "request"
     alone = len(reading.words) == mark.end - mark.start or reading.word_before(mark) == "by"

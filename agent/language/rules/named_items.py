@@ -7,21 +7,43 @@ from askless.agent.domain.slot import NAME
 from askless.agent.language.english.tokens import stems
 from askless.agent.language.reading.guesses import SURE, Guess
 from askless.agent.language.reading.marks import Mark
+from askless.agent.language.reading.negation import is_negated
 from askless.agent.language.reading.reading import Reading
 
 _ORDINALS: Final = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
 
 
-def read_names(reading: Reading, shown: list[str]) -> None:
+def read_named_items(reading: Reading, shown: list[str]) -> None:
     for at, mark in enumerate(reading.marks):
-        if (mark.cue in _ORDINALS or mark.cue == "previous") and not mark.entry.slots:
+        following = reading.beside(at, 1)
+        if mark.cue in ("first", "last") and following and following.amount == 2 and shown[1:]:
+            pair = shown[:2] if mark.cue == "first" else shown[-2:]
+            mark.names, following.names, following.amount = pair[:1], pair[1:], None
+        elif (mark.cue in _ORDINALS or mark.cue == "previous") and not mark.entry.slots:
             pointed = _pointed_at(reading, at, shown)
             mark.names = () if pointed is None else (pointed,)
-        if mark.names:
+        if _is_shared(reading, at, shown):
+            list_names(reading, mark)
+        elif mark.names:
             mark.used = reading.named = reading.has_item = True
-            refused = reading.negated(at) or reading.word_before(mark) == "than"
+            refused = is_negated(reading, at) or reading.word_before(mark) == "than"
             act = Act("inform", NAME, _likeliest(reading, mark, shown), "!=" if refused else "=")
             reading.guesses.append(Guess((act,), min(SURE, mark.chance)))
+
+
+def list_names(reading: Reading, mark: Mark) -> None:
+    """Ask for the items whose names hold a mark's words."""
+    mark.used = True
+    for name in mark.part_of:
+        reading.guess("options", NAME, name)
+
+
+def _is_shared(reading: Reading, at: int, shown: list[str]) -> bool:
+    """Say whether words are part of several names, with nothing to tell which is meant."""
+    mark = reading.marks[at]
+    alone = not any(other.names or other.amount for other in reading.marks if other is not mark)
+    several = len(mark.names) > 1 and bool(mark.part_of) and set(shown).isdisjoint(mark.names)
+    return several and alone and not is_negated(reading, at)
 
 
 def _likeliest(reading: Reading, mark: Mark, shown: list[str]) -> str:

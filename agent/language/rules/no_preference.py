@@ -12,7 +12,7 @@ _EMPTY: Final = ("ok", "can", "no", "yes", "want", "seek", "thanks", "noun", "wi
 """The cues that can stand with "any" and leave it meaning any at all."""
 
 
-def read_indifference(reading: Reading) -> None:
+def read_no_preference(reading: Reading) -> None:
     for at, mark in enumerate(reading.marks):
         if mark.used:
             continue
@@ -41,7 +41,14 @@ def _read_phrase(reading: Reading, at: int) -> None:
             return  # "I don't mind Thai" accepts Thai.
         elif following.unknown() and reading.marks[at].cue == "needless":
             return
+    if not slots and reading.marks[at].cue == "needless" and _softens(reading, at):
+        return
     _dont_care(reading, reading.marks[at], slots)
+
+
+def _softens(reading: Reading, at: int) -> bool:
+    """Tell "parking is nice but not essential" from a "not essential" that answers a question."""
+    return any(mark.entry.senses or mark.entry.slots for mark in reading.marks[:at])
 
 
 def _read_any(reading: Reading, at: int) -> None:
@@ -49,6 +56,9 @@ def _read_any(reading: Reading, at: int) -> None:
     following, label = reading.beside(at, 1), reading.beside(at, 1, ("kind",))
     between = reading.words[mark.end : label.start] if label else []
     determines = not mark.text.endswith("thing") and "the" not in between and len(between) < 4
+    if label and mark.text in ("all", "every") and label.end < len(reading.words):
+        # "All meals included" is not "all areas are fine".
+        determines &= "ok" in reading.cues
     if label and label.entry.slots and not label.used and determines:
         slot = reading.domain.slots[label.entry.slots[0]]
         # "Any parking?" and "any spaces left?" ask whether there is some.

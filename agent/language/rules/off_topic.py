@@ -16,6 +16,9 @@ _ON_TOPIC: Final = frozenset(
 
 def doubt_if_off_topic(reading: Reading) -> None:
     """Drop or doubt a value that turns up amid talk of other things: "who won at West Ham?"."""
+    if "enough" in reading.words and reading.words[0] in ("is", "are", "would", "will"):
+        # "Is 8 GB enough?" asks for advice, and makes no wish.
+        reading.guesses = [guess for guess in reading.guesses if guess.acts[0].intent != "inform"]
     sentences = {mark.sentence for mark in reading.marks if mark.used}
     marks = [mark for mark in reading.marks if mark.sentence in sentences]
     labelled = any(mark.used and mark.entry.slots for mark in marks) and any(

@@ -1,5 +1,6 @@
 """Gathers the words around a number: its unit, its label, and the side of it that is wanted."""
 
+import re
 from typing import Final
 
 from askless.agent.language.english.knowledge import CURRENCIES, ENGLISH
@@ -17,6 +18,7 @@ _BEFORE: Final = {
 }
 _AFTER: Final = {"or_less": "<=", "or_more": ">=", "around": "~"}
 _FLIPPED: Final = {"<=": ">=", ">=": "<="}
+_PERIOD: Final = re.compile(rf"(?:for )?(?:a|per|the|each|or) ({'|'.join(ENGLISH.periods)})\b")
 _DATING: Final = ("newer", "later", "earlier", "onwards", "before", "after", "since")
 
 
@@ -44,7 +46,7 @@ class Quantity:
         self.figures = [self.mark.amount or 0.0]
         self.taken = [self.mark]
         self.bound = ""
-        self.strict = self.party = False
+        self.strict = self.party = self.fits = self.negated = False
         self.units = self.mark.entry.units
         self.labels: list[str] = []
         self._look_back()
@@ -73,6 +75,10 @@ class Quantity:
                 self.labels = [degree.slot] if degree.slot else []
             elif mark.cue in ("not", "no") and self.bound in _FLIPPED:
                 self.bound, self.strict = _FLIPPED[self.bound], not self.strict
+            elif mark.cue == "not" and not self.bound and mark.end >= self._start() - 1:
+                self.negated = True
+            elif mark.cue == "fit":
+                self.fits = True
             elif mark.entry.slots and counts(reading, mark) and not self.labels:
                 self.labels = mark.entry.slots
             elif (
@@ -83,8 +89,12 @@ class Quantity:
             else:
                 continue
             self.taken.append(mark)
-        if not self.bound and reading.word_before(self.mark) == "about":
-            what_about = reading.word_before(self.mark, 2) in ("what", "how")
+        first = min(
+            (m for m in self.taken if not m.entry.slots or m is self.mark), key=lambda m: m.start
+        )
+        away = 1 + (reading.word_before(first) == "a")
+        if not self.bound and reading.word_before(first, away) == "about":
+            what_about = reading.word_before(first, away + 1) in ("what", "how")
             self.bound = "" if what_about else "~"
 
     def _look_ahead(self) -> None:
@@ -120,6 +130,8 @@ class Quantity:
                 if self.labels and starts_next:
                     break
                 self.labels = mark.entry.slots
+            elif touching and (slot := self._measured_by(mark)):
+                self.labels = [slot]
             else:
                 break
             self.taken.append(mark)
@@ -140,6 +152,21 @@ class Quantity:
         elif measures[years[0]].plausible(start) and self.mark.text.isdigit():
             dated = any(mark.text.endswith(_DATING) for mark in self.taken)
             self.labels = years if start % 50 or dated else []
+
+    def _measured_by(self, mark: Mark) -> str | None:
+        """Return the slot that the adjective of "90 cm deep" names."""
+        degree = mark.entry.degree
+        plain = degree is not None and degree.grade == "plain" and degree.direction > 0
+        return degree.slot if degree and plain and degree.slot in self.units else None
+
+    def period(self) -> str | None:
+        """Return the "week" of "£700 for the week"."""
+        end = max(mark.end for mark in self.taken if not mark.entry.slots or mark is self.mark)
+        found = _PERIOD.match(" ".join(self.reading.words[end : end + 3]))
+        return found[1] if found else None
+
+    def _start(self) -> int:
+        return min(mark.start for mark in self.taken)
 
     def _end(self) -> int:
         return max(mark.end for mark in self.taken)

@@ -4,18 +4,19 @@ from typing import Final
 
 from askless.agent.language.english.knowledge import AVOIDING, ENGLISH, listed, word_counts
 from askless.agent.language.reading.marks import Mark
-from askless.agent.language.reading.reading import Reading
+from askless.agent.language.reading.negation import is_negated
+from askless.agent.language.reading.reading import UNMET, Reading
+from askless.agent.language.rules.named_items import list_names
 
-_LACKING: Final = 0.8
 _EVERYDAY: Final = 100_000
 _EXCLUDING: Final = ("no", "without", "allergic to", "free of", "free from")
 _PEOPLE: Final = listed(ENGLISH.scales["people"].counts)
 _PLACE_NOUNS: Final = ("town", "quarter", "village")
 
 
-def read_lacking(reading: Reading) -> None:
+def read_unmet_wishes(reading: Reading) -> None:
     for at, mark in enumerate(reading.marks):
-        if _could_be_a_value(mark) and not reading.about_item(at) and _read_run(reading, at):
+        if could_be_a_value(mark) and not reading.about_item(at) and _read_run(reading, at):
             return
     for at, mark in enumerate(reading.marks):
         leads = mark.cue == "party" or mark.amount is not None or mark.unknown()
@@ -36,10 +37,10 @@ def _read_unmet(reading: Reading, at: int) -> bool:
         run = [mark, after]
     elif mark.amount is not None and (label := _label(reading, before)) and label.end == mark.start:
         label.used = mark.used = True
-        reading.guess("inform", label.entry.slots[0], mark.text, _LACKING)
+        reading.guess("inform", label.entry.slots[0], mark.text, UNMET)
         return True
-    elif _could_be_a_value(mark):
-        tail = [after] if after is not None and _could_be_a_value(after) else []
+    elif could_be_a_value(mark):
+        tail = [after] if after is not None and could_be_a_value(after) else []
         if after is not None and after.text in AVOIDING:
             run = [mark, after]
         elif before is not None and _introduces(reading, before, mark):
@@ -49,9 +50,7 @@ def _read_unmet(reading: Reading, at: int) -> bool:
         ):
             run = [mark]
     if run:
-        for one in run:
-            one.used = True
-        reading.guess("inform", None, reading.quoted(run[0].start, run[-1].end), _LACKING)
+        reading.leave_out(run)
     return bool(run)
 
 
@@ -74,10 +73,10 @@ def _read_place(reading: Reading) -> None:
         named = words[start : start + 2] == ["in", "the"] and words[start + 3] in _PLACE_NOUNS
         meant = any(m.start == start + 2 and (m.used or m.cue) for m in reading.marks)
         if named and not meant and words[start + 2] not in ("same", "whole", "entire"):
-            reading.guess("inform", place, reading.quoted(start + 2, start + 4), _LACKING)
+            reading.guess("inform", place, reading.quoted(start + 2, start + 4), UNMET)
 
 
-def _could_be_a_value(mark: Mark) -> bool:
+def could_be_a_value(mark: Mark) -> bool:
     if not mark.unknown() or mark.used or not mark.text.isalpha() or not 2 < len(mark.text) < 25:
         return False
     return word_counts().get(mark.text, 0) < _EVERYDAY and not mark.text.endswith("ly")
@@ -88,13 +87,18 @@ def _read_run(reading: Reading, at: int) -> bool:
     run, after = [reading.marks[at]], _touching(reading, at)
     if after is not None and after.unknown() and after.text.isalpha():
         run, after = [*run, after], _touching(reading, at + 1)
+    elif after is not None and after.cue == "or":
+        other = _touching(reading, at + 1)
+        if other is not None and could_be_a_value(other):
+            run, after = [*run, after, other], _touching(reading, at + 2)
     excluded = reading.word_before(run[0]) in _EXCLUDING and not _label(reading, after)
     if excluded or run[-1].text in AVOIDING:
         return False
-    before = reading.beside(at, -1, ("any", "seek", "with"))
+    before = reading.beside(at, -1, ("any", "seek", "with", "from"))
     rest = [other for other in reading.marks if other not in run]
     wanted = before is not None and before.cue in ("want", "options", "noun", "correction")
-    wanted = wanted or reading.word_before(run[0]) in ("something", "somewhere", "anything")
+    leading = reading.word_before(run[0], 1 + (reading.word_before(run[0]) in ("from", "in", "by")))
+    wanted = wanted or leading in ("something", "somewhere", "anything")
     spare = len(reading.words) - len(run)
     bare = spare <= (2 if reading.asked else 0) and all(m.cue in ("ok", "no", "any") for m in rest)
 
@@ -105,6 +109,9 @@ def _read_run(reading: Reading, at: int) -> bool:
     only_news = not reading.guesses and not any(other.unknown() for other in rest)
     if not (slot or bare or (after and after.cue in ("noun", "seek")) or (wanted and only_news)):
         return False
+    if len(run) == 1 and run[0].part_of and not label and not is_negated(reading, at):
+        list_names(reading, run[0])
+        return True
     if bare and slot is None and reading.row is not None and reading.questions:
         reading.guess("request")
         return True
@@ -113,9 +120,9 @@ def _read_run(reading: Reading, at: int) -> bool:
     for mark in (*run, *([label] if label else [])):
         mark.used = True
     # What the catalogue lacks need not be excluded, and "a quiet hotel" still asks for a hotel.
-    negated = reading.negated(at)
+    negated = is_negated(reading, at)
     if not negated:
-        reading.guess("inform", slot, " ".join(mark.text for mark in run), _LACKING)
+        reading.guess("inform", slot, " ".join(mark.text for mark in run), UNMET)
     if negated or (slot is None and "noun" in reading.cues and len(reading.guesses) == 1):
         reading.guess("ack")
     return True
@@ -135,7 +142,8 @@ def _slot_implied(reading: Reading, mark: Mark, wanted: bool, bare: bool) -> str
     """Guess the slot from the word's ending ("Peruvian"), its preposition, or the last question."""
     lexicon = reading.lexicon
     by_ending = lexicon.endings.get(mark.text[-3:]) if len(mark.text) > 5 else None
-    by_preposition = {"in": lexicon.place, "by": lexicon.maker}.get(reading.word_before(mark))
+    prepositions = {"in": lexicon.place, "by": lexicon.maker, "from": lexicon.origin}
+    by_preposition = prepositions.get(reading.word_before(mark))
     if by_ending and (
         wanted or reading.guesses or len(reading.words) < 4 or "noun" in reading.cues
     ):

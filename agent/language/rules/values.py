@@ -9,6 +9,7 @@ from askless.agent.domain.wish import DONTCARE, Filter
 from askless.agent.language.english.headings import ENDS, STARTS
 from askless.agent.language.reading.guesses import Guess
 from askless.agent.language.reading.marks import Mark, same_slot
+from askless.agent.language.reading.negation import is_negated
 from askless.agent.language.reading.reading import Reading
 from askless.agent.language.vocabulary.entries import Sense
 
@@ -19,6 +20,9 @@ _ON_ITS_OWN: Final = 0.85
 _IDIOMATIC: Final = frozenset(
     {"of", "in", "will", "would", "does", "can", "this", "that", "my", "to", "you", "very"}
 )
+_SUBJECTS: Final = ("i", "we", "it", "they")
+_ALSO_ADJECTIVES: Final = ("", "ok", "most", "first", "second", "previous")
+"""The cues whose words can be a value: "good condition", "top loader", "first class"."""
 _REPLACING: Final = frozenset({"correction", "no", "want", "but"})
 
 
@@ -31,6 +35,9 @@ def read_values(reading: Reading) -> None:
         if not senses:
             continue
         mark.used = True
+        if "than" in reading.words[max(0, mark.start - 2) : mark.start] and reading.about_item(at):
+            reading.guess("compare")
+            continue
         if any(
             mark.text in name.casefold()
             for other in reading.marks
@@ -106,7 +113,7 @@ def _labelled(reading: Reading, at: int) -> list[Sense]:
         label = next(others, None)
         for sense in mark.entry.senses if label else ():
             if label and sense.slot in label.entry.slots:
-                near = label.start <= mark.end + 1 and not (mark.cue and mark.cue != "ok")
+                near = label.start <= mark.end + 1 and mark.cue in _ALSO_ADJECTIVES
                 if near or not sense.weak:
                     label.used = True
                     return [sense]
@@ -137,7 +144,10 @@ def _weakly(reading: Reading, at: int) -> list[Sense]:
     before = reading.words[max(0, mark.start - 2) : mark.start]
     if sense.slot == reading.lexicon.place and before[-1:] == ["in"] and mark.cue == "ok":
         return [sense._replace(chance=_BEFORE_NOUN)]
-    if mark.cue or (len(mark.text) < 3 and mark.amount is None):
+    if reading.domain.slots[sense.slot].label.casefold() == "month" and before[-1:] == ["in"]:
+        return [sense]
+    verb = reading.word_before(mark) in _SUBJECTS and mark.entry.filler
+    if mark.cue or verb or (len(mark.text) < 3 and mark.amount is None):
         return []
     # "A house" is wanted, though "the house" might be spoken of for any reason.
     opens = reading.word_before(mark) in ("a", "an") and not mark.entry.filler
@@ -155,11 +165,12 @@ def _weakly(reading: Reading, at: int) -> list[Sense]:
         return [sense._replace(chance=_ON_ITS_OWN)]
     if following and following.cue == "noun" and following.start == mark.end:
         return [sense._replace(chance=min(sense.chance, _BEFORE_NOUN))]
+    alone = following is None and reading.beside(at, -1) is None and reading.guesses
     ends_phrase = following is None or following.start > mark.end or not following.unknown()
     if (
         ends_phrase
         and _IDIOMATIC.isdisjoint(before)
-        and (sense.chance > _BEFORE_NOUN or len(reading.words) < 3)
+        and (sense.chance > _BEFORE_NOUN or len(reading.words) < 3 or alone)
     ):
         return [sense._replace(chance=_ON_ITS_OWN)]
     return []
@@ -179,7 +190,7 @@ def _guess(reading: Reading, at: int, sense: Sense) -> Guess:
     before = reading.beside(at, -1, ("to", "can", "ok"))
     if before is not None and before.cue == "needless":
         before.used = True
-        return Guess((Act("inform", sense.slot, DONTCARE),), chance)
+        return Guess(_without(reading, sense), chance)
     several = reading.domain.columns[sense.slot].parts is not None
     if reading.about_item(at) or (
         several and reading.row is not None and reading.questions and len(reading.marks) == 1
@@ -187,11 +198,21 @@ def _guess(reading: Reading, at: int, sense: Sense) -> Guess:
         if not reading.has_item:
             return Guess((Act("request", sense.slot),), chance)
         return Guess(tuple(Act("confirm", sense.slot, value) for value in sense.values), chance)
-    negated = reading.negated(at)
+    negated = is_negated(reading, at)
     acts = tuple(
         Act("inform", sense.slot, value, "!=" if negated else "=") for value in sense.values
     )
     return Guess(acts, chance)
+
+
+def _without(reading: Reading, sense: Sense) -> Acts:
+    """Read "no need for wifi" as giving up that value, and keeping the others wished for."""
+    wish = reading.dialogue.accepted.get(sense.slot, DONTCARE)
+    kept = tuple(a for a in wish_acts("inform", sense.slot, wish) if a.value not in sense.values)
+    several = reading.domain.columns[sense.slot].parts is not None
+    if len(kept) == 1 and kept[0].op == ">=":
+        kept = _all_of(kept)
+    return kept if kept and several else (Act("inform", sense.slot, DONTCARE),)
 
 
 def _combine(reading: Reading, span: list[Mark], earlier: Guess, later: Guess) -> None:

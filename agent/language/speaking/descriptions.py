@@ -10,16 +10,14 @@ import numpy as np
 from askless.agent.dialogue.people.replies import BLANK
 from askless.agent.domain.clock import CLOCK
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.inference.headings import SIDE_PRICE, says
 from askless.agent.domain.matches import Matches
 from askless.agent.domain.nouns import plural_of, singular_of
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE, Filter, Wish
 from askless.agent.language.english.grammar import (
-    capitalised,
     is_adjective,
-    is_plural,
     joined,
-    sentence,
     spaced,
     with_article,
 )
@@ -29,10 +27,12 @@ from askless.agent.language.speaking.columns.clock import ClockPhrasing
 from askless.agent.language.speaking.columns.number import NumberPhrasing
 from askless.agent.language.speaking.columns.plain import Phrasing
 from askless.agent.language.speaking.columns.yes_no import FlagPhrasing
+from askless.agent.language.vocabulary.item_names import CODES
 from askless.agent.language.vocabulary.measures import in_order
 from askless.agent.language.vocabulary.yes_no_columns import flag_values
 
 _REMEMBERED: Final = 2048
+_PAIRS: Final = frozenset(listed(ENGLISH.pairs))
 _PLURAL_VERBS: Final = {"is": "are", "isn't": "aren't", "doesn't": "don't", "has": "have"}
 _VAGUE_NOUNS: Final = frozenset(
     listed("property, home, place, venue, vehicle, pet, animal, attraction, plant, letting, dish")
@@ -49,6 +49,7 @@ _KIND_LABELS: Final = (
     "model",
     "breed",
     "course",
+    "activity",
     "product",
 )
 
@@ -78,26 +79,30 @@ class Describer:
             for slot, wish in wishes
             if wish != DONTCARE and slot in self.slots
         ]
-        chosen.sort(key=lambda pair: _distance(pair[0]))
-        noun = self._noun if count == 1 else self._plural
+        chosen.sort(key=lambda pair: distance_from_noun(pair[0]))
+        paired = self._plural in _PAIRS
+        noun = self._noun if count == 1 and not paired else self._plural
         if chosen and (kinds := self._as_nouns(*chosen[0])):
-            noun = joined(kinds if count == 1 else [plural_of(kind) for kind in kinds], "or")
+            noun = joined(kinds if noun == self._noun else [*map(plural_of, kinds)], "or")
             del chosen[0]
         modifiers = list(dict.fromkeys(words.modifier(wish) for words, wish in chosen))
         before = [modifier.text for modifier in reversed(modifiers) if modifier.before]
         after = [modifier.text for modifier in modifiers if not modifier.before]
         text = " ".join([*before, noun, *_chained(after, plural=count != 1)])
+        if paired and count is not None:
+            text = f"{'pair' if count == 1 else 'pairs'} of {text}"
         return with_article(text) if count == 1 else text if count is None else f"{count:,} {text}"
 
     def _as_nouns(self, words: Phrasing, wish: Wish) -> list[str]:
         """Return the kinds in a wish if they name the item better than its noun: "a cottage"."""
         kinds = wish.any_of if isinstance(wish, Filter) else (wish,)
-        if _distance(words) or not words.before or "describe" in words.slot.wording:
+        if distance_from_noun(words) or not words.before or "describe" in words.slot.wording:
             return []
         singular = [singular_of(words.value(kind)) for kind in kinds]
         vague = not _VAGUE_NOUNS.isdisjoint(self._noun.split()) or words.plural_values
         nouns = all(
             kind.casefold().endswith(self._noun)
+            or self._noun in kind.casefold().split()
             or (
                 vague
                 and not is_adjective(kind)
@@ -107,41 +112,6 @@ class Describer:
         )
         return singular if nouns else []
 
-    def facts(self, name: str, facts: Sequence[tuple[str, str]], again: bool = False) -> str:
-        """State cells of an item. With `again`, its name has just been said."""
-        said, labelled, missing, told, notes = [], [], [], [], []
-        for slot, cell in facts:
-            words = self.slots[slot]
-            if cell in (BLANK, "") and isinstance(words, FlagPhrasing):
-                notes.append(f"I don't know whether {name} {words.statement(words.yes)}")
-            elif cell in (BLANK, ""):
-                missing.append(words.label)
-            elif "answer" in words.slot.wording:
-                told.append(words.slot.wording["answer"].format(name=name, value=words.value(cell)))
-            elif cell.endswith((".", "!")) and " " in cell:
-                notes.append(f"{capitalised(words.label)} for {name}: {cell}")
-            elif statement := words.statement(cell):
-                said.append(statement)
-            elif words.before and not _distance(words):
-                said.append(f"is {self.items([(slot, cell)])}")
-            else:
-                labelled.append((words, cell if words.before else words.value(cell)))
-        if said:
-            told.append(f"{'It' if again or told else name} {joined(_merged(said))}")
-        for at in range(0, len(labelled), 2):
-            clauses: list[str] = []
-            for words, value in labelled[at : at + 2]:
-                subject = (
-                    f"its {words.label}"
-                    if again or told or clauses
-                    else f"the {words.label} of {name}"
-                )
-                clauses.append(f"{subject} {'are' if is_plural(words.label) else 'is'} {value}")
-            told.append(capitalised(", and ".join(clauses)))
-        if missing:
-            told.append(f"I have no details of the {joined(missing, 'or')} for {name}")
-        return " ".join(map(sentence, told + notes))
-
     def answerable(self, row: int, told: Collection[str | None] = ()) -> list[str]:
         """Return the labels of the facts that could be asked for, those never searched first."""
         return [self.slots[slot].label for slot in self._answerable(row) if slot not in told]
@@ -150,7 +120,7 @@ class Describer:
         domain = self.domain
         return [
             slot
-            for slot in sorted(domain.slots, key=lambda slot: slot in domain.searchable)
+            for slot in sorted(domain.slots, key=lambda slot: _dullness(domain, slot))
             if slot != NAME and not self.slots[slot].flag and domain.cell(row, slot)
         ]
 
@@ -200,16 +170,13 @@ def _phrasing(domain: Domain, name: str) -> Phrasing:
     return (NumberPhrasing if slot.kind == "number" else Phrasing)(domain, slot)
 
 
-def _merged(statements: list[str]) -> list[str]:
-    """Say "has" and "doesn't have" once each."""
-    for verb, conjunction in (("has ", "and"), ("doesn't have ", "or")):
-        things = [one.removeprefix(verb) for one in statements if one.startswith(verb)]
-        statements = [one for one in statements if not one.startswith(verb)]
-        statements += [verb + joined(things, conjunction)] if things else []
-    return statements
+def _dullness(domain: Domain, slot: str) -> tuple[bool, bool]:
+    """Order facts for suggesting: codes and list prices last, and before them those searched by."""
+    label = domain.slots[slot].label
+    return says(label, CODES) or says(label, SIDE_PRICE), slot in domain.searchable
 
 
-def _distance(words: Phrasing) -> int:
+def distance_from_noun(words: Phrasing) -> int:
     """Order modifiers as English does: the kind next to the noun, the price furthest from it."""
     label = words.label.casefold()
     if isinstance(words, ClockPhrasing):
@@ -218,7 +185,7 @@ def _distance(words: Phrasing) -> int:
         return 4
     if label.endswith(_KIND_LABELS) and "fuel" not in label:
         return 0
-    if BRANDS.search(label):
+    if BRANDS.search(label) or label in ("material", "fabric"):
         return 1
     return 4 if words.scale is ENGLISH.scales["price"] else 3 if words.flag or words.ranks else 2
 

@@ -12,9 +12,11 @@ from askless.agent.domain.clock import CLOCK
 from askless.agent.language.english.grammar import joined
 from askless.agent.language.english.knowledge import listed
 from askless.agent.language.speaking.descriptions import Describer
+from askless.agent.language.speaking.facts import state_facts
 from askless.agent.language.vocabulary.measures import graded
 
 _IN_ONE_BREATH: Final = 5
+_PLAINLY_ASKED: Final = 0.75
 _PROPOSALS: Final = ("How about {}? It's {}.", "You might like {}, {}.", "There's {}, {}.")
 
 
@@ -31,14 +33,14 @@ class Offers:
             for act in acts[1:]
             if act.slot in self._domain.slots and act.slot
         ]
-        proposed = last_kind(dialogue) != "inform_byname"
+        proposed = dialogue.last_kind() != "inform_byname"
         asked = [slot for slot, _ in facts if slot in dialogue.evidence.requested]
         people = dialogue if isinstance(dialogue, PeopleDialogue) else None
         if people is not None and "reqmore" in people.said and facts:
-            return describer.facts(name, facts)
+            return state_facts(describer, name, facts)
         if people is not None and not proposed and asked:
             held = self._held(people, name, facts)
-            return held or self._verdict(people, facts) + describer.facts(name, facts)
+            return held or self._verdict(people, facts) + state_facts(describer, name, facts)
         if people is not None and people.row is not None:
             # An unknown cell passes an exclusion, which matters to someone avoiding nuts.
             row = people.row
@@ -48,10 +50,10 @@ class Offers:
         ]
         described = described if proposed or not asked else []
         told = [fact for fact in facts if fact not in described]
-        if not proposed and not described and told:
-            return describer.facts(name, told)
         lists = [fact for fact in described if describer.slots[fact[0]].predicate == "has {}"]
         described = [fact for fact in described if fact not in lists]
+        if not proposed and not described and (lists or told):
+            return state_facts(describer, name, [*lists, *told])
         described.sort(key=lambda fact: not describer.slots[fact[0]].brief)
         described, told = described[:_IN_ONE_BREATH], [*described[_IN_ONE_BREATH:], *lists, *told]
         what = describer.items(described)
@@ -61,25 +63,25 @@ class Offers:
             opening = self._proposal(people, name, what)
         else:
             opening = _PROPOSALS[0].format(name, what)
-        return f"{opening} {describer.facts(name, told, again=True)}"
+        return f"{opening} {state_facts(describer, name, told, again=True)}"
 
     def _proposal(self, dialogue: PeopleDialogue, name: str, what: str) -> str:
         count, order = dialogue.matches().count, dialogue.order
         if (
             order is not None
-            and last_kind(dialogue) == "inform"
+            and dialogue.last_kind() == "inform"
             and ("prefer" in dialogue.said or not dialogue.passed)
         ):
             return (
                 f"{self._superlative(order.slot or '', order.value == 'lowest')} is {name}, {what}."
             )
         before = dialogue.turns[-2].acts[0] if len(dialogue.turns) > 1 else None
-        if before is not None and before.value == name and last_kind(dialogue) == "inform":
+        if before is not None and before.value == name and dialogue.last_kind() == "inform":
             return f"{name} still fits: it's {what}."
         if count == 1:
             return f"There's just one match: {name}, {what}."
         text = _PROPOSALS[(len(dialogue.shown) - 1) % len(_PROPOSALS)].format(name, what)
-        if last_kind(dialogue) == "inform" and dialogue.constraints:
+        if dialogue.last_kind() == "inform" and dialogue.constraints:
             return f"I found {count:,} that fit. {text}"
         return text
 
@@ -87,7 +89,11 @@ class Offers:
         words = self._describer.slots[slot]
         if words.slot.unit == CLOCK:
             return "The first" if lowest else "The last"
-        if words.scale is None or " " in words.label or words.scale.bare == ">=":
+        if (
+            words.scale is None
+            or " " in words.label.partition(" per ")[0]
+            or words.scale.bare == ">="
+        ):
             return f"The one with the {'lowest' if lowest else 'highest'} {words.label}"
         adjective = listed(words.scale.low if lowest else words.scale.high)[0]
         return f"The most {adjective}" if len(adjective) > 6 else f"The {graded(adjective)[1]}"
@@ -115,14 +121,11 @@ class Offers:
         slot, cell = facts[0]
         words = self._describer.slots[slot]
         if words.flag and not dialogue.checks:
+            if dialogue.evidence.requested[slot] < _PLAINLY_ASKED:
+                return ""
             return {"yes": "Yes. ", "no": "No. "}.get(words.value(cell), "")
         checked = dialogue.checks and self._wishes.searchable(slot) and cell != BLANK
         wish = self._wishes.read(slot, dialogue.checks) if checked else None
         if wish is None:
             return ""
         return "Yes. " if self._domain.rows_with(slot, wish) >> dialogue.row & 1 else "No. "
-
-
-def last_kind(dialogue: Dialogue) -> str:
-    picks = dialogue.turns[-1].picks if dialogue.turns else ()
-    return picks[-1].action.kind if picks else ""

@@ -10,7 +10,7 @@ from askless.agent.domain.slot import NAME
 from askless.agent.language.english.tokens import stems
 
 _INDEXED_BY_WORD: Final = 20_000
-_CODES: Final = any_of("id sku ref reference ean upc isbn (item|product|stock)_(code|no|number)")
+CODES: Final = any_of("id sku ref reference ean upc isbn (item|product|stock)_(code|no|number)")
 _MOST_CANDIDATES: Final = 12
 
 
@@ -25,7 +25,7 @@ class Named(NamedTuple):
 def _codes(domain: Domain) -> Iterator[tuple[str, str]]:
     """Yield the public codes that each stand for one item, such as "SH-1004", with its name."""
     for slot in domain.slots.values() if domain.size <= _INDEXED_BY_WORD else ():
-        if says(slot.label, _CODES) and len(domain.columns[slot.name].levels) == domain.size:
+        if says(slot.label, CODES) and len(domain.columns[slot.name].levels) == domain.size:
             for row in range(domain.size):
                 if len(code := domain.cell(row, slot.name)) > 3 and not code.isalpha():
                     yield code, domain.cell(row, NAME)

@@ -11,7 +11,7 @@ from askless.agent.domain.domain import Domain
 from askless.agent.domain.price import price_slot
 from askless.agent.domain.slot import NAME, Slot
 from askless.agent.language.english.grammar import label_of
-from askless.agent.language.english.headings import HOSTS, MAKERS
+from askless.agent.language.english.headings import HOSTS, MAKERS, ORIGINS
 from askless.agent.language.english.knowledge import (
     CURRENCIES,
     ENGLISH,
@@ -29,6 +29,7 @@ from askless.agent.language.vocabulary.measures import (
 )
 from askless.agent.language.vocabulary.value_phrases import (
     add_answers,
+    add_colours,
     add_value_parts,
     add_value_synonyms,
     add_values,
@@ -38,6 +39,7 @@ from askless.agent.language.vocabulary.yes_no_columns import flag_values
 _ADJECTIVE_ENDINGS: Final = ("ian", "ese", "ish", "can", "ean")
 _PLACES: Final = ("address", "village", "area", "town", "city", "country")
 _TIMES: Final = (r"\bhours$", r"^(?!play|run|cook|prep).*\btime$", r"\bdate\b|^available|^day$")
+_DIMENSIONS: Final = ("length", "width", "depth", "height")
 _ALSO_CALLED: Final = {"beds": "bedrooms", "quantity": "stock", "inventory": "stock"}
 
 
@@ -69,6 +71,9 @@ class Lexicon(Phrasebook):
             self._add_label_parts(slot)
         for slot in valued:
             add_value_parts(self, slot)
+        for slot in valued:
+            add_colours(self, slot)
+        self._add_dimensions()
         for slot in slots:
             if slot.name not in domain.searchable and slot.kind in ("category", "text"):
                 add_answers(self, slot, domain.columns[slot.name].levels)
@@ -76,6 +81,7 @@ class Lexicon(Phrasebook):
         places = [name for label in _PLACES if (name := self.slot_called(label))]
         self.place = next((slot for slot in places if slot in domain.searchable), None)
         self.maker = self.slot_called("author") or self.slot_called("brand")
+        self.origin = next((s.name for s in valued if ORIGINS.search(s.label.casefold())), None)
         self.address = next(iter(places), None)
         timed = (s.name for pattern in _TIMES for s in slots if re.search(pattern, s.label))
         self.time = next(timed, None) or self.slot_called("year")
@@ -118,6 +124,7 @@ class Lexicon(Phrasebook):
         words = label.replace("-", " ").split()
         given = [label, *words, *slot.synonyms]
         words += [_ALSO_CALLED[word] for word in words if word in _ALSO_CALLED]
+        words += listed(scale.nouns) if (scale := self.measures[slot.name].scale) else []
         for phrase in (*words, *(other for word in given for other in synonyms_of(word))):
             known = self.find(phrase)
             taken = known and (known.filler or known.cue or known.slots or known.units)
@@ -126,6 +133,13 @@ class Lexicon(Phrasebook):
             paired = known and known.slots and self.measures[slot.name].limit and not known.filler
             if (paired or not (taken or exact)) and len(phrase) > 2:
                 self._add_label(slot, phrase)
+
+    def _add_dimensions(self) -> None:
+        """Let "the dimensions" ask for the width, the depth and so on together."""
+        slots = [slot for label in _DIMENSIONS if (slot := self.slot_called(label))]
+        for word in ("dimensions", "measurements"):
+            if slots and self.find(word) is None:
+                self.entry(word).taught = tuple(Act("request", slot) for slot in slots)
 
     def _add_measure(self, domain: Domain, slot: Slot) -> None:
         measure = self.measures[slot.name]

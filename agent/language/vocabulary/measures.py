@@ -9,7 +9,7 @@ from askless.agent.dialogue.acts import Op
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import Slot
 from askless.agent.language.english.grammar import label_of
-from askless.agent.language.english.knowledge import ENGLISH, Scale, listed, synonyms_of
+from askless.agent.language.english.knowledge import CURRENCIES, ENGLISH, Scale, listed, synonyms_of
 from askless.agent.language.english.tokens import amount_in, stems
 
 Grade: TypeAlias = Literal["plain", "comparative", "superlative"]
@@ -37,9 +37,9 @@ def scale_of(slot: Slot) -> Scale | None:
     words = set(stems(label_of(slot)))
     by_label = (scale for scale, labels, _ in _SCALES if words & labels)
     by_unit = (scale for scale, _, units in _SCALES if slot.unit.casefold() in units)
-    if slot.unit in listed(ENGLISH.scales["price"].units):
-        return ENGLISH.scales["price"]
-    return next(by_label, None) or next(by_unit, None)
+    scale = next(by_label, None) or next(by_unit, None)
+    priced = slot.unit in CURRENCIES and scale is not ENGLISH.scales["pay"]
+    return ENGLISH.scales["price"] if priced else scale
 
 
 def adjectives(scale: Scale, slot: str | None) -> Iterator[tuple[str, Degree]]:
@@ -108,6 +108,15 @@ def ranks_of(slot: Slot) -> dict[str, int]:
         if (rank := words.get(phrase, words.get(phrase.partition(" ")[0]))) is not None:
             ranks[value] = rank
     return ranks if len(set(ranks.values())) > 1 else {}
+
+
+def standing(domain: Domain, slot: str, row: int) -> float | None:
+    """Return a cell's amount, or the rank of a word such as "cheap", or None if it has neither."""
+    column = domain.columns[slot]
+    if column.numbers is None:
+        return ranks_of(domain.slots[slot]).get(domain.cell(row, slot))
+    amount = column.numbers.item(column.codes.item(row))
+    return None if np.isnan(amount) else amount
 
 
 def in_order(values: list[str], ranks: Mapping[str, int]) -> list[str]:

@@ -7,7 +7,9 @@ from typing import Final
 from askless.agent.domain.slot import Slot
 from askless.agent.language.english.headings import ORIGINS
 from askless.agent.language.english.knowledge import (
+    ENGLISH,
     initials,
+    listed,
     nationalities,
     synonyms_of,
     word_counts,
@@ -68,6 +70,18 @@ def add_value_parts(book: Phrasebook, slot: Slot) -> None:
             continue
         everyday = word_counts().get(part[0], 0) > _EVERYDAY or not part[0].isalpha()
         entry.senses.append(Sense(slot.name, tuple(values), _PART, len(part) == 1 and everyday))
+
+
+def add_colours(book: Phrasebook, slot: Slot) -> None:
+    """Take any colour as a wish for one, be it part of a value or not in the catalogue at all."""
+    if slot.label.casefold().removesuffix("s") not in ("colour", "color"):
+        return
+    for colour in listed(ENGLISH.colours):
+        entry = book.entry(colour)
+        entry.senses = [
+            sense._replace(weak=False) if sense.slot == slot.name else sense
+            for sense in entry.senses
+        ] or [Sense(slot.name, (colour,), _PART, False)]
 
 
 def add_answers(book: Phrasebook, slot: Slot, cells: Sequence[str]) -> None:

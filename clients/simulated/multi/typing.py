@@ -8,7 +8,7 @@ from askless.agent.domain.clock import time_text
 from askless.agent.domain.multi import MultiDomain, Part
 from askless.agent.domain.wish import DONTCARE
 from askless.clients.simulated.multi.score import Score, Scored
-from askless.clients.simulated.multi.visitor import Visitor
+from askless.clients.simulated.multi.visitor import Errands, Visitor
 from askless.clients.simulated.people.typist import TYPOS, Typist, one_of
 from askless.clients.simulated.user import Population
 
@@ -32,14 +32,16 @@ def typing_visitors(domain: MultiDomain, typos: float = TYPOS) -> Population:
     searched = [part for part in domain.parts.values() if part.domain.searchable]
     errands = MultiDomain(domain.name, searched)
     typists = {part.name: Typist(part.domain, typos) for part in searched}
-    return lambda rng: _TypingVisitor(errands, typists, rng)
+    return lambda rng: TypingVisitor(errands, typists, rng)
 
 
-class _TypingVisitor(Scored):
-    def __init__(self, domain: MultiDomain, typists: dict[str, Typist], rng: Random) -> None:
+class TypingVisitor(Scored):
+    def __init__(
+        self, domain: MultiDomain, typists: dict[str, Typist], rng: Random, errands: Errands = ()
+    ) -> None:
         self.done = False
         self._domain, self._typists, self._rng = domain, typists, rng
-        self._visitor = Visitor(domain, rng, clear=True)
+        self._visitor = Visitor(domain, rng, clear=True, errands=errands)
 
     def reply(self, system: Acts) -> str | None:
         heard = self._visitor.reply(system)

@@ -1,8 +1,9 @@
 """Simulated people with errands in several catalogues of any kind. They need no corpus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Final
+from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from askless.agent.domain.slot import NAME
 from askless.clients.simulated.multi.frequencies import DETAIL_VALUES
 from askless.clients.simulated.multi.score import Score, Scored, Wanted, score
 from askless.clients.simulated.people import Person
+from askless.clients.simulated.people.goal import Goal
 
 _ERRANDS: Final = (1, 1, 2, 2, 2, 3)
 _BOOKS: Final = 0.5
@@ -19,6 +21,9 @@ _DECLINES: Final = 0.5
 """The chance of turning down an unwanted offer to book, and not just ignoring it."""
 _BOOKING_PATIENCE: Final = 6
 _BOOKING: Final = frozenset({"offerbook", "book", "nobook"})
+
+Errands: TypeAlias = Sequence[tuple[str, Goal, dict[str, str] | None]]
+"""A catalogue's name, the goal in it, and the details to book with, if any."""
 
 
 @dataclass
@@ -32,15 +37,20 @@ class _Errand:
 class Visitor(Scored):
     """A `Person` for each errand, who may go on to book the item taken.
 
-    One who is `clear` is never misheard.
+    One who is `clear` is never misheard. Without `errands`, some are drawn.
     """
 
-    def __init__(self, domain: MultiDomain, rng: Random, *, clear: bool = False) -> None:
+    def __init__(
+        self, domain: MultiDomain, rng: Random, *, clear: bool = False, errands: Errands = ()
+    ) -> None:
         self._clear = clear
         self.done = self._hung_up = False
         self._rng = rng
         parts = list(domain.parts.values())
         self._errands = [
+            _Errand(domain.parts[name], Person(domain.parts[name].domain, None, rng, goal), details)
+            for name, goal, details in errands
+        ] or [
             _Errand(part, Person(part.domain, None, rng), self._details(part))
             for part in rng.sample(parts, min(len(parts), rng.choice(_ERRANDS)))
         ]

@@ -11,7 +11,7 @@ from askless.agent.dialogue.state import wish_acts
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import DONTCARE
-from askless.clients.simulated.people.goal import draw_goal
+from askless.clients.simulated.people.goal import Goal, draw_goal
 from askless.clients.simulated.people.noise import mishear
 from askless.clients.simulated.people.typist import Typist
 from askless.clients.simulated.user import Population
@@ -36,9 +36,11 @@ def people(domain: Domain, *, text: bool = False) -> Population:
 class Person:
     """Leaves when the goal is met, or when wrong offers and needless questions use up patience."""
 
-    def __init__(self, domain: Domain, typist: Typist | None, rng: Random) -> None:
+    def __init__(
+        self, domain: Domain, typist: Typist | None, rng: Random, goal: Goal | None = None
+    ) -> None:
         self.done = False
-        self.goal = draw_goal(domain, rng)
+        self.goal = goal or draw_goal(domain, rng)
         self._domain = domain
         self._typist = typist
         self._rng = rng

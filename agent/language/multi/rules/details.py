@@ -19,10 +19,7 @@ _WEEKDAY: Final = (
     r"(?:mon|tues?|wed(?:nes|ens|s)?|thu(?:rs?)?|fri|sat(?:ur|er)?|sun(?!\b ?[a-z]*(?:ace|ny)))"
     r"(?:days?)?"
 )
-_MONTHS: Final = listed(
-    "january, february, march, april, may, june, july, august, september, october, november, "
-    "december"
-)
+_MONTHS: Final = listed(ENGLISH.series[1])
 _MONTH: Final = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept)"
 _ORDINAL: Final = r"(?:[12]\d|3[01]|0?[1-9])"
 _LEAD: Final = r"(?:(?:starting|beginning|arriving|checking in|check in) )?(?:(?:on|from|for) )?"
@@ -69,7 +66,7 @@ _TWO: Final = re.compile(
 _ALONE: Final = re.compile(
     r"\b(?:(?:just|only) (?:for )?(?:me|myself)|for myself|by myself|on my own|alone)\b"
 )
-_ALSO_ME: Final = re.compile(r"\b(?:me|myself) (?:and|plus) $")
+_ALSO_ME: Final = re.compile(r"\b(?:me|myself) (?:and|plus) (?:my |our )?$")
 _ONE_MORE: Final = re.compile(r"\b(?:and|plus|with) (?:a|an|our|my) (?:child|kid|baby|infant)\b")
 _BARE: Final = re.compile(rf"(?<![\d:.£$€])\b({NUMBER})\b(?![:.]\d| ?-? ?star)")
 _LEAP_YEAR: Final = 2000

@@ -8,9 +8,7 @@ from typing import Final
 from askless.agent.dialogue.acts import Act, Op
 from askless.agent.language.english.knowledge import ENGLISH
 
-_FIGURES: Final = {word: figure for word, figure in ENGLISH.spoken.items() if figure.isdigit()}
-_FIGURES.update(one="1", thirteen="13", fourteen="14")
-NUMBER: Final = rf"(?:\d{{1,2}}|{'|'.join(_FIGURES)})"
+NUMBER: Final = rf"(?:\d{{1,2}}|{'|'.join(ENGLISH.numbers)})"
 _APOSTROPHES: Final = re.compile("['’‘`´]")
 _WE_WOULD: Final = re.compile(r"\bwe['’‘`´]d\b|\bwed(?= (?:like|love|prefer|rather|need|want)\b)")
 
@@ -22,7 +20,7 @@ def lowered(text: str) -> str:
 
 
 def figure(word: str) -> int:
-    return int(_FIGURES.get(word, word))
+    return int(ENGLISH.numbers.get(word, word))
 
 
 class Remainder:

@@ -11,6 +11,7 @@ from askless.agent.language.english.knowledge import CURRENCIES, ENGLISH
 from askless.agent.language.speaking.columns.plain import Modifier, Phrasing
 from askless.agent.language.vocabulary.measures import limit_of
 
+_STOCK: Final = re.compile(r"^(quantity|inventory|stock)( on hand| level| in stock| available)?$")
 _BARE_NUMBER: Final = re.compile(r"[-\d.,]+")
 
 
@@ -21,8 +22,11 @@ class NumberPhrasing(Phrasing):
         self.phrase = f"with {one(label, label)} of {{}}"
         column = domain.columns[self.slot.name]
         amounts = () if column.numbers is None else column.numbers.tolist()
+        self._lowest = min(amounts, default=0)
         self._shown = dict(zip(amounts, column.levels, strict=False))
-        if self.slot.name == price_slot(domain):
+        if self.scale is scales["pay"]:
+            self.phrase, self.predicate = "paying {}", "pays {}"
+        elif self.slot.name == price_slot(domain):
             per = label[label.find(" per ") :] if " per " in label else ""
             self.phrase, self.predicate = f"for {{}}{per}", f"costs {{}}{per}"
             self.question = f"How much would you like to spend{per}?"
@@ -44,7 +48,10 @@ class NumberPhrasing(Phrasing):
         elif label in ("sleeps", "seats"):
             self.phrase, self.predicate = "for {} people", f"{label} {{}}"
             self.question = "For how many people?"
-        elif is_plural(label) and not self.slot.unit:
+        elif label.startswith("delivery") and self.slot.unit not in ("", *CURRENCIES):
+            self.phrase, self.predicate = "delivered in {}", "is delivered in {}"
+            self.question = "How soon do you need it?"
+        elif is_plural(label.partition(" per ")[0]) and not self.slot.unit:
             self.phrase, self.predicate = f"with {{}} {label}", f"has {{}} {label}"
             self.question = f"How many {label} would you like?"
         elif label.startswith(("distance to ", "distance from ")):
@@ -56,6 +63,8 @@ class NumberPhrasing(Phrasing):
             self.question = f"How much {label} would you like?"
 
     def value(self, value: str) -> str:
+        if self.phrase == "for {} people":
+            return value.partition(" ")[0]
         unit = self.slot.unit
         if not unit or not _BARE_NUMBER.fullmatch(value):
             return value
@@ -87,6 +96,8 @@ class NumberPhrasing(Phrasing):
         year = self.scale is ENGLISH.scales["year"]
         if low and high:
             words = low if low == high else f"{low} to {high}"
+        elif high and wish.at_most == 0 and self._lowest >= 0:
+            words = high
         elif low:
             words = f"{low} or {'later' if year else 'more'}"
         else:
@@ -96,6 +107,8 @@ class NumberPhrasing(Phrasing):
         return Modifier(self._filled(words), self.before)
 
     def statement(self, cell: str) -> str | None:
+        if _STOCK.search(self.label) and cell.isdigit():
+            return f"is in stock ({cell} left)" if int(cell) else "is out of stock"
         if cell == "Free" and self.predicate.startswith("costs"):
             return "is free"
         return _singular(self.predicate.format(self.value(cell))) if self.predicate else None

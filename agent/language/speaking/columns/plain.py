@@ -24,10 +24,10 @@ _PROPER: Final = re.compile(
     r"\b(name|language|cuisine|grape|breed|series|team|day|month|model|product)s?$"
 )
 _KINDS: Final = re.compile(
-    r"(\w+ )?(type|kind|category|style|genre)|food|cuisine|colou?r|brand|make|manufacturer|family"
-    r"|material|condition|fuel|gearbox|transmission|body|sweetness|grape|variety|"
+    r"(\w+ )?(type|kind|category|style|genre)|food|cuisine|colou?r|brand|make|maker|manufacturer"
+    r"|family|material|condition|fuel|gearbox|transmission|body|sweetness|grape|variety|"
     r"format|language|flavou?r|breed|level|price ?range|price|weight ?range|"
-    r"model|product|gender|sex|course"
+    r"model|product|gender|sex|course|activity|difficulty|finish"
 )
 _SIDES: Final = re.compile(
     r"(city |town )?cent(re|er)|(north|south)?[ -]?(east|west)?( side| end)?"
@@ -90,6 +90,8 @@ class Phrasing:
         if PLACES.search(label):
             self.phrase, self.predicate = "in {}", "is in {}"
             self.question = f"Which {self.label} do you have in mind?"
+        elif label in ("department", "section", "collection", "sector"):
+            self.phrase, self.predicate = f"in the {{}} {label}", f"is in the {{}} {label}"
         elif label in ENDS:
             self.phrase, self.predicate, self.question = "to {}", "goes to {}", "Where to?"
         elif label in STARTS and label != "origin":
@@ -103,6 +105,12 @@ class Phrasing:
             self.phrase, self.predicate = "by {}", "is by {}"
         elif HOSTS.search(label):
             self.phrase, self.predicate = "with {}", "is with {}"
+        elif label in ("month", "months"):
+            self.phrase, self.predicate = "in {}", "is in {}"
+        elif label in ("includes", "contains", "supports"):
+            self.phrase, self.predicate = f"that {label} {{}}", f"{label} {{}}"
+            self.question = f"What should it {label[:-1]}?"
+            self.label = {"includes": "extras", "contains": "contents"}.get(label, "support")
         elif label in ("day", "days"):
             self.phrase, self.predicate = "on {}", "is on {}"
         elif label.startswith("good for "):
@@ -159,7 +167,7 @@ class Phrasing:
         ):
             value = value.lower()
         if self.predicate == "has {}":
-            return one(value, value)
+            return one(value, value) if value.islower() else value
         if (
             self.phrase == "in {}"
             and _SIDES.fullmatch(value.casefold())

@@ -1,0 +1,130 @@
+# ruff: noqa: E501
+"""What customers of other trades type. Each case is a kind of turn that was once misread."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from askless.agent.language.english.knowledge import ENGLISH
+from askless.agent.language.english.tokens import tokenise
+
+WISHES = {
+    "tens and units": ("wines", "no more than twenty five pounds", "price<=25"),
+    "thousands and hundreds": ("laptops", "under two thousand five hundred", "price<=2500"),
+    "and a half": ("laptops", "one and a half kilos max", "weight<=1.5"),
+    "and between two numbers": ("laptops", "between two hundred and five hundred", "price<=500, price>=200"),
+    "a shared multiplier": ("laptops", "between two and three hundred", "price<=300, price>=200"),
+    "an absurd amount finds no column": ("jobs", "over 50k", ""),
+    "a number of items is no amount": ("laptops", "the cheapest|another|compare the two", ""),
+    "a price for another period": ("cottages", "£700 for the week", "price_per_night<=100"),
+    "another currency is not taken for this": ("headphones", "under £150", ""),
+    "a space to fit": ("sofas", "it has to fit a 2m wall", "width<=200"),
+    "an adjective names the dimension": ("sofas", "under 90cm deep", "depth<=90"),
+    "feet": ("sofas", "no wider than 6 feet", "width<=182.88"),
+    "days for weeks": ("sofas", "delivery within 14 days", "delivery<=2"),
+    "experience is a limit": ("jobs", "I have 3 years experience", "experience<=3"),
+    "no before a measure is zero": ("jobs", "a job with no experience", "experience<=0"),
+    "an excluded end of a range": ("sofas", "not 2 seats", "seats>=3"),
+    "an excluded amount is not wished for": ("laptops", "not 14 inch", ""),
+    "a corrected sum": ("sofas", "under £500|actually I could stretch to 2000", "price<=2000"),
+    "cheaper drops the lower bound": ("wines", "a red for about 15 quid|anything cheaper?", "price<=14.99, style=Red"),
+    "cheaper never loosens a budget": ("wines", "Brisca Selection|under £5|too pricey", "price<=5"),
+    "cheaper than a named item": ("sofas", "Ashby Nook|something cheaper than Wren Grand", "price<=899"),
+    "a measure's other name": ("wines", "low alcohol", "abv<=11.5"),
+    "a colour inside a value": ("sofas", "a green velvet one", "colour=Forest green, material=Velvet"),
+    "not reaches over a verb": ("jobs", "I dont speak german", "skills!=German"),
+    "what was had is not wanted": ("restaurants", "I had italian yesterday so something different", "food!=Italian"),
+    "what is hated is not wanted": ("laptops", "I have a quillix and I hate it", "brand!=Quillix"),
+    "having no dog rules nothing out": ("cottages", "we dont have a dog", "dog_friendly=dontcare"),
+    "one feature is given up alone": ("cottages", "a sea view and wifi|we don't need wifi", "features=sea view"),
+    "a correcting no answers no question": ("laptops", "under 1000|no wait, under 1200", "price<=1200"),
+    "a softened wish frees no other": ("restaurants", "Thai|a terrace would be nice but not essential", "food=Thai, outdoor_seating=yes"),
+    "advice is no wish": ("laptops", "is 8gb enough?", ""),
+    "American spelling": ("headphones", "noise canceling", "noise_cancelling=yes"),
+    "an article is no grade": ("washers", "doesnt need a dryer", "dryer=dontcare"),
+    "a grade is no article": ("washers", "A or B rated", "energy_rating=A, energy_rating=B"),
+    "a cue can be a value": ("washers", "top loader", "loading=Top"),
+    "two decades are one range": ("wines", "from the 2010s or 2020s", "vintage<=2029, vintage>=2010"),
+    "two sides are no range": ("wines", "under £10 or over £40", "price<=10"),
+    "about a grand": ("sofas", "about a grand", "price<=1150, price>=850"),
+    "a slip in mustn't": ("sofas", "it musn't be leather", "material!=Leather"),
+    "May the month": ("tours", "a trip in may", "month=May"),
+    "may the verb": ("tours", "I may go in april", "month=April"),
+    "a week is a duration": ("tours", "a week in Peru", "country=Peru, duration=7"),
+    "all is not any": ("tours", "all meals included", ""),
+}  # fmt: skip
+
+TWO = "compare Ashby Nook and Wren Grand"
+REPLIES = {
+    "which of two just compared": ("sofas", f"{TWO}|which one is cheaper", "That's Wren Grand. It costs £999. Ashby Nook costs £1,899."),
+    "which of two named": ("sofas", "which is more expensive, Wren Grand or Ashby Nook?", "That's Ashby Nook."),
+    "it against a name": ("sofas", "Ashby Nook|is it cheaper than Wren Grand?", "That's Wren Grand."),
+    "the talk moves to the winner": ("sofas", f"{TWO}|which is dearer|the more expensive one|how much is it", "Ashby Nook costs"),
+    "which of many": ("wines", "list the reds|which is cheaper?", "The cheapest is"),
+    "a comparison is no check": ("wines", "Brisca Reserve|is it better than the spanish one?", "I can compare two"),
+    "the next in order": ("headphones", "the cheapest|next cheapest", "Summit 100"),
+    "the first few in order": ("headphones", "top 3 cheapest", "Drift 100, Summit 100, Tempo 100"),
+    "an order can be given up": ("laptops", "the cheapest|price doesn't matter", "still fits"),
+    "a word of several names": ("jobs", "any manager jobs?", "Software Manager, Data Manager"),
+    "a word before a wish": ("headphones", "wireless waterproof headphones", "can't search for “wireless”"),
+    "words listed with wishes": ("headphones", "bluetooth and anc, foldable, in-ear", "“anc” or “foldable”, so I've left those out"),
+    "an amount with no column": ("jobs", "in Leeds, at least £30,000", "can't search for “at least £30,000”"),
+    "a superlative with no column": ("restaurants", "Thai|which is the best", "can't search for “best”"),
+    "two lacking values": ("headphones", "do you have sony or bose?", "“sony or bose”"),
+    "a lacking country": ("wines", "anything from argentina", "“argentina”. The choices are"),
+    "a lacking colour": ("sofas", "a purple one", "“purple”. The choices are"),
+    "another currency": ("headphones", "under £150", "my prices are in $"),
+    "staff": ("headphones", "I want a refund", "can't deal with orders"),
+    "a column outranks staff": ("sofas", "Hollis Classic|when can you deliver it", "is delivered in 2 weeks"),
+    "taking it is an order": ("wines", "Orlu Ridge|ok ill take 2 bottles", "can't take bookings or orders"),
+    "far is not fare": ("restaurants", "Ramen Tetsu|how far is it", "I don't know that"),
+    "dimensions": ("sofas", "Marlow Nook|what are the dimensions", "203 cm, and its depth is 103 cm"),
+    "a verb in a question about it": ("wines", "Orlu Ridge|does that go with steak?", "I don't know that about Orlu Ridge"),
+    "the values among many": ("wines", "red|which countries are they from?", "The choices for red wines are"),
+    "more, before any offer": ("sofas", "velvet|tell me more", "How about"),
+    "why": ("headphones", "the best ones|why that one?", "with a rating of 4.9"),
+    "a fresh start": ("headphones", "under $5|start over", "What are you looking for?"),
+    "the first two of a list": ("sofas", "list the sofa beds|compare the first two", "Ashby Deluxe is"),
+    "what is ruled out is no choice": ("washers", "a dryer, not velto|which brands are there", "are Aqualine, Nordwash and Brenner."),
+    "the range of a column": ("sofas", "whats the price range of your recliners", "ranges from £"),
+    "an ok before a lost question": ("washers", "ok whats your best seller", "I didn't follow"),
+    "a pastime": ("tours", "we'd like to go walking in nepal", "can't search for “walking”"),
+    "whole days stay whole": ("tours", "the shortest|something shorter", "of 3 days or less"),
+    "pairs": ("headphones", "in-ear", "pairs of in-ear headphones"),
+    "the noun is said once": ("sofas", "sofa bed", "6 sofa beds."),
+    "names take no article": ("jobs", "Software Manager", "in the engineering department in London. It has Java and SQL."),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("catalogue", "turns", "state"), WISHES.values(), ids=WISHES)
+def test_wishes_are_read_as_meant(chat, catalogue, turns, state):
+    assert chat(catalogue, turns).state == state
+
+
+@pytest.mark.parametrize(("catalogue", "turns", "words"), REPLIES.values(), ids=REPLIES)
+def test_replies_answer_what_was_asked(chat, catalogue, turns, words):
+    assert words in chat(catalogue, turns).last
+
+
+def test_a_question_only_near_to_a_column_gets_its_fact_without_a_yes(chat):
+    assert chat("sofas", "Hollis Classic|are the covers removable?").last.startswith("Yes.")
+    assert chat("sofas", "Hollis Classic|can I wash the covers").last.startswith("Hollis")
+
+
+def test_the_abilities_are_not_recited_at_every_miss(chat):
+    talk = chat("sofas")
+    assert sum("I can find you" in talk.reply("tell me a joke") for _ in range(3)) == 1
+
+
+@given(st.integers(2, 99_999), st.sampled_from([" ", "-"]), st.sampled_from([" ", " and "]))
+def test_any_number_in_words_is_read_as_its_figures(number, hyphen, link):
+    words = {value: word for word, value in ENGLISH.numbers.items()}
+
+    def spelt(n):
+        for size, word in ((1000, "thousand"), (100, "hundred")):
+            if n >= size:
+                return f"{spelt(n // size)} {word}" + (link + spelt(n % size) if n % size else "")
+        return words.get(n) or words[n - n % 10] + hyphen + words[n % 10]
+
+    figure, *multiplier = tokenise(spelt(number))
+    assert int(figure) * ENGLISH.multipliers.get("".join(multiplier), 1) == number
