@@ -1,5 +1,6 @@
 """The most recent turns, kept as whole dialogues in a ring."""
 
+import json
 from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -102,7 +103,7 @@ class Replay:
 
     def export(self) -> Tensors:
         held = min(self.turns, self.capacity)
-        names = "\n".join(span.dialogue for span in self.spans).encode()
+        names = json.dumps([span.dialogue for span in self.spans]).encode()
         return {
             **{name: column[:held] for name, column in self.steps._asdict().items()},
             "names": torch.tensor(list(names), dtype=torch.uint8),
@@ -113,7 +114,7 @@ class Replay:
     def restore(self, tensors: Tensors) -> None:
         for name, column in self.steps._asdict().items():
             column[: len(tensors[name])] = tensors[name]
-        names = tensors["names"].numpy().tobytes().decode().splitlines()
+        names = json.loads(tensors["names"].numpy().tobytes())
         placed = zip(names, tensors["spans"].tolist(), strict=True)
         self.spans = deque(Span(name, *place) for name, place in placed)
         self.turns, self.dialogues, self.revision = tensors["counts"].tolist()

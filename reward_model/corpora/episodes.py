@@ -14,7 +14,7 @@ from askless.agent.language.corpora.sentences import (
 )
 from askless.reward_model.corpora.dstc2 import has_calls, read_calls
 from askless.reward_model.corpora.pairing import paired
-from askless.reward_model.reading.recordings import read_recordings
+from askless.reward_model.corpora.several import read_recordings
 
 
 def read_episodes(path: Path) -> list[Episode]:

@@ -14,7 +14,7 @@ from scipy.stats import rankdata
 
 from askless.agent.dialogue.episode import Label
 from askless.agent.errors import InputError
-from askless.reward_model.reading.corpora import Call, has_calls, read_calls
+from askless.reward_model.corpora.dstc2 import Call, has_calls, read_calls
 from askless.reward_model.reading.reader import Reader
 from askless.reward_model.reading.turns import Rows
 from askless.reward_model.success.active import ActiveEstimator

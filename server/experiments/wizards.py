@@ -11,7 +11,7 @@ from askless.agent.domain.slot import NAME
 from askless.agent.language.corpora.multiwoz import WozDialogue, WozGoal, read_multiwoz_dialogues
 from askless.clients.simulated.multi.errand import Errand
 from askless.clients.simulated.multi.score import Score, Wanted, average, score
-from askless.reward_model.reading.recordings import multiwoz_episode
+from askless.reward_model.corpora.several import multiwoz_episode
 
 
 def score_wizards(domain: MultiDomain, corpus: Path) -> dict[str, float]:

@@ -23,11 +23,11 @@ from askless.agent.policy.replay import Replay, Span
 from askless.agent.policy.softmax import SoftmaxActor
 from askless.agent.tensors import Saveable, export_parts, restore_parts, seeded
 from askless.clients.simulated.task import Task
+from askless.reward_model.corpora.demonstrations import demonstrations
+from askless.reward_model.corpora.episodes import read_episodes
+from askless.reward_model.corpora.several import read_recordings
 from askless.reward_model.model import RewardModel
-from askless.reward_model.reading.corpora import read_episodes
-from askless.reward_model.reading.demonstrations import demonstrations
 from askless.reward_model.reading.picks import pick_rows
-from askless.reward_model.reading.recordings import read_recordings
 from askless.reward_model.total import MOST_EXTRA, Terms, total
 from askless.server.learning.bonuses import make_bonus
 from askless.server.learning.brain import Brain, layout

@@ -19,10 +19,10 @@ from askless.agent.tensors import seeded
 from askless.clients.simulated.rollout import simulate
 from askless.clients.simulated.task import Task
 from askless.reward_model.adversarial import PickAdversary
+from askless.reward_model.corpora.demonstrations import demonstrate, demonstrations
+from askless.reward_model.corpora.several import read_recordings
 from askless.reward_model.model import RewardModel
-from askless.reward_model.reading.demonstrations import demonstrate, demonstrations
 from askless.reward_model.reading.picks import pick_rows
-from askless.reward_model.reading.recordings import read_recordings
 from askless.reward_model.variants import Aldm, SessionAdversary
 from askless.server.experiments.gdpl import Comparison
 from askless.server.experiments.gdpl_runs import METHODS, run_method

@@ -16,7 +16,7 @@ from askless.agent.policy.handcrafted import Handcrafted
 from askless.agent.tensors import seeded
 from askless.clients.simulated.rollout import simulate
 from askless.clients.simulated.task import Task
-from askless.reward_model.reading.corpora import read_episodes
+from askless.reward_model.corpora.episodes import read_episodes
 from askless.reward_model.reading.networks import batches
 from askless.reward_model.reading.reader import EMBEDDED, GUESS, STATISTICS, Reader
 from askless.reward_model.reading.turns import COLUMNS, turn_rows

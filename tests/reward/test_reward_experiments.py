@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from askless.agent.errors import InputError
 from askless.clients.simulated.task import Task
-from askless.reward_model.reading.corpora import read_calls
+from askless.reward_model.corpora.dstc2 import read_calls
 from askless.reward_model.reading.reader import GUESS, Reader
 from askless.server.cli.experiments.reward import commands
 from askless.server.experiments.rated_run import rated_run
