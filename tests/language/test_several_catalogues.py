@@ -102,6 +102,10 @@ def test_the_catalogue_that_is_meant_is_found(before, text, meant):
         ("30 May until 2 June, 2 adults and a child", {"day": "30 may", "people": "3"}),
         ("2 adults and 2 kids, next sat", {"people": "4", "day": "next saturday"}),
         ("me and my two kids", {"people": "3"}),
+        ("for me, my wife and our 3 kids", {"people": "5"}),
+        ("4 of us, me and my wife and 2 friends", {"people": "4"}),
+        ("twenty five people", {"people": "25"}),
+        ("for 2 rooms", {}),
         ("me and my wife, tonight", {"people": "2", "day": "today"}),
         ("just me for one night", {"people": "1", "stay": "1"}),
         ("3 people, sorry, 4 people", {"people": "4"}),
@@ -198,6 +202,24 @@ def test_a_second_booking_leaves_the_first_as_it_was_and_says_so():
 
 def test_no_after_a_booking_gets_goodbye():
     assert chat(*BOOKED, "no").dialogue.ending() == "goodbye"
+
+
+@pytest.mark.parametrize(
+    ("booking", "change", "terms"),
+    [
+        ("book Siam Orchid for 2 at 7:45 on Saturday", "can we make it an hour later", "at 20:45"),
+        ("book Siam Orchid for 2 at 7:45 on Saturday", "half an hour earlier", "at 19:15"),
+        ("book Siam Orchid for 2 at 7:45 on Saturday", "add one more person", "for 3 people"),
+        (*BOOKED, "an extra night please", "4 nights"),
+    ],
+)
+def test_a_booking_is_changed_by_so_much(booking, change, terms):
+    assert terms in chat(booking, change).dialogue.turns[-1].reply
+
+
+def test_the_reference_of_a_cancelled_booking_is_not_given():
+    conversation = chat(*BOOKED, "cancel it")
+    assert conversation.reply("what's my reference?").startswith("Nothing is booked yet.")
 
 
 def test_a_change_keeps_the_reference():

@@ -7,10 +7,12 @@ from askless.agent.language.english.knowledge import ENGLISH
 
 
 def _words(least: int, most: int) -> str:
-    return "|".join(word for word, number in ENGLISH.numbers.items() if least <= number <= most)
+    words = (word for word, number in ENGLISH.numbers.items() if least <= number <= most)
+    return "|".join(sorted(words, key=len, reverse=True))
 
 
-_SMALL: Final = rf"(?:(?:{_words(20, 90)})(?:[ -](?:{_words(1, 9)}))?|{_words(1, 19)})\b"
+UP_TO_99: Final = rf"(?:(?:{_words(20, 90)})(?:[ -](?:{_words(1, 9)}))?|{_words(1, 19)})"
+_SMALL: Final = rf"{UP_TO_99}\b"
 # In "between two hundred and five hundred" the "and" joins two numbers.
 _HUNDREDS: Final = rf"(?:(?:a|{_SMALL}) hundred(?: (?:and )?{_SMALL}(?! hundred))?|{_SMALL})"
 _NUMBER: Final = re.compile(
@@ -31,11 +33,11 @@ def _written(phrase: str) -> str:
     *words, last = whole.replace("-", " ").split()
     # A last multiplier may reach further back, as in "two or three hundred".
     if last in ENGLISH.multipliers and ENGLISH.multipliers.keys().isdisjoint(words):
-        return f"{_value(words)} {last}"
-    return f"{_value([*words, last])}{'.5' * (whole != phrase)}"
+        return f"{value_of(words)} {last}"
+    return f"{value_of([*words, last])}{'.5' * (whole != phrase)}"
 
 
-def _value(words: list[str]) -> int:
+def value_of(words: list[str]) -> int:
     thousands = rest = 0
     for word in words:
         if word == "thousand":

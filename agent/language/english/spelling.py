@@ -16,6 +16,7 @@ _ENDINGS: Final = (
     "ally",
     "ing",
     "ern",
+    "ery",
     "ish",
     "age",
     "ly",

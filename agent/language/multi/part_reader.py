@@ -15,6 +15,7 @@ from askless.agent.language.multi.rules.booking_moves import (
     read_booking_moves,
     read_go_ahead,
 )
+from askless.agent.language.multi.rules.changes import read_changes
 from askless.agent.language.multi.rules.details import read_details
 from askless.agent.language.multi.rules.links import END, START, Links
 from askless.agent.language.multi.rules.remainder import Remainder
@@ -89,6 +90,8 @@ class PartReader:
             read_booking_moves(left, booked=booked, awaiting=awaited is not None)
             if topic and focused and topic.talk.just_offered and not booked:
                 read_go_ahead(left)
+        if topic is not None:
+            read_changes(left, topic.booking.details)
         # "Is it open on Sunday?" gives no day for a booking.
         with left.ignoring(_NOTHING if part.times else _ABOUT_THE_ITEM):
             asked = [awaited or (topic.talk.asked_slot if topic and focused else None)]

@@ -95,7 +95,9 @@ def _label_beside(reading: Reading, at: int) -> Mark | None:
     mark, measures = reading.marks[at], reading.lexicon.measures
     # "A low price would be great" approves of the wish, and asks for no great price.
     approves = mark.cue == "ok" and reading.word_before(mark, 2) not in ("should", "must", "to")
-    graded = mark.entry.degree and not approves
+    # In "weighs less" the label comes first, with nothing after.
+    trailing = mark.cue in _GRADES and reading.beside(at, 1) is None
+    graded = trailing or (mark.entry.degree and not approves)
     before = reading.beside(at, -1, ("can", "want", "too")) if graded else None
     for label in (reading.beside(at, 1), before):
         if label and label.entry.slots and not label.used and label.start <= mark.end + 1:

@@ -106,9 +106,11 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
     firsts = [guess.acts[0] for guess in reading.guesses]
     only_names = all(act.slot == NAME for act in firsts)
     wants_more = "another" in cues or ("more" in cues and len(reading.words) < 3)
-    if only_names and (moves := [cue for cue in ("compare", "book") if cue in cues]):
-        reading.guess(moves[0])
-    elif "take" in cues and reading.has_item and not firsts:
+    # "The difference between EDP and EDT" is not between two items.
+    compares = "compare" in cues and (bool(firsts) or "between" not in cues or not strange)
+    if only_names and (compares or (len(firsts) > 1 and "than" in reading.words)):
+        reading.guess("compare")
+    elif (only_names and "book" in cues) or ("take" in cues and reading.has_item and not firsts):
         reading.guess("book")
     elif "details" in cues and reading.has_item and only_names:
         reading.guess("reqmore")

@@ -3,10 +3,12 @@
 from typing import Final
 
 from askless.agent.language.reading.marks import Mark
-from askless.agent.language.reading.reading import Reading
+from askless.agent.language.reading.reading import UNMET, Reading
 from askless.agent.language.rules.unmet_wishes import could_be_a_value
 
 _MOST_NAMED: Final = 3
+_TIMES_OF_DAY: Final = ("morning", "evening", "weekend")
+"""Idle words, except in a catalogue of things that happen at set times."""
 
 
 def read_leftovers(reading: Reading) -> None:
@@ -29,6 +31,10 @@ def read_leftovers(reading: Reading) -> None:
                 runs.append([mark])
     for run in runs[:_MOST_NAMED]:
         reading.leave_out(run)
+    if wishes and reading.lexicon.time and not reading.lexicon.time.endswith("hours"):
+        for at, word in enumerate(reading.words):
+            if word in _TIMES_OF_DAY and not any(m.start <= at < m.end for m in reading.marks):
+                reading.guess("inform", None, word, UNMET)
 
 
 def _is_pastime(reading: Reading, mark: Mark) -> bool:

@@ -37,7 +37,11 @@ def _slot_meant(reading: Reading, at: int) -> str | None:
         counted = following and following.start == mark.end and not following.cue
         return None if counted else lexicon.price
     if mark.cue == "who":
-        return lexicon.person if reading.has_item and reading.words[-1] in _ITEM else None
+        return (
+            (lexicon.person or lexicon.maker)
+            if reading.has_item and reading.words[-1] in _ITEM
+            else None
+        )
     if mark.cue == "when":
         return None if any(other.entry.slots for other in reading.along(at, 1)) else lexicon.time
     if mark.cue == "kind" and not (following and following.entry.slots):

@@ -26,7 +26,8 @@ def read_named_items(reading: Reading, shown: list[str]) -> None:
             list_names(reading, mark)
         elif mark.names:
             mark.used = reading.named = reading.has_item = True
-            refused = is_negated(reading, at) or reading.word_before(mark) == "than"
+            only = sum(bool(other.names) for other in reading.marks) == 1
+            refused = is_negated(reading, at) or (only and reading.word_before(mark) == "than")
             act = Act("inform", NAME, _likeliest(reading, mark, shown), "!=" if refused else "=")
             reading.guesses.append(Guess((act,), min(SURE, mark.chance)))
 

@@ -53,6 +53,7 @@ def doubt_if_off_topic(reading: Reading) -> None:
         chance = _DOUBTED if compound or surplus > 0 else 1.0
     for guess in reading.guesses:
         about_item = guess.acts[0].intent in ("request", "confirm") and reading.has_item
-        if chance < guess.chance and not about_item and guess.acts[0].value != DONTCARE:
+        harmless = guess.acts[0].value == DONTCARE or guess.acts[0].intent == "options"
+        if chance < guess.chance and not about_item and not harmless:
             guess.chance, guess.rival = chance, None
     reading.guesses = [guess for guess in reading.guesses if guess.chance]

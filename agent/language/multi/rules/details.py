@@ -7,6 +7,7 @@ from typing import Final
 
 from askless.agent.domain.multi import Part
 from askless.agent.language.english.knowledge import ENGLISH, listed
+from askless.agent.language.multi.rules.party import read_party
 from askless.agent.language.multi.rules.remainder import NUMBER, Remainder, figure
 
 PEOPLE: Final = "book people"
@@ -48,30 +49,9 @@ _NIGHTS: Final = re.compile(
     r"|(?<=for )(?:a|the|a single) |a (?=week|fort))"
     r"(?P<unit>nights?|nites?|days?|weeks?|fortnight)\b(?: stay)?"
 )
-_PARTY: Final = re.compile(
-    rf"\b(?:for )?(?:the )?({NUMBER})[ -]?(?:people|peple|ppl|pax|persons?|adults?|guests?|of us"
-    r"|tickets?|seats?|passengers?|child(?:ren)?|kids?|diners?|friends|others|colleagues"
-    r"|individuals)\b"
-)
-_GROUP: Final = re.compile(
-    rf"\b(?:(?:party|group|family) of|(?:we are|we will be|well be|there are|there will be|theres)"
-    rf"|for) ({NUMBER})\b(?! ?(?:[:.]\d|[-/]|[ap]\.?m\b|o ?clock|ish|star|pound|quid|euro|dollar"
-    r"|hour|min|a night|per\b|or |with |that |which |in the (?!even|after)|of the))"
-)
-_COMPANION: Final = r"my (?:wife|husband|partner|friend|son|daughter|girlfriend|boyfriend|mum|dad)"
-_TWO: Final = re.compile(
-    rf"\b(?:for )?(?:(?:me|myself) and {_COMPANION}|{_COMPANION} and (?:me|myself|i)|both of us"
-    r"|(?<=for )a couple(?! of))\b"
-)
-_ALONE: Final = re.compile(
-    r"\b(?:(?:just|only) (?:for )?(?:me|myself)|for myself|by myself|on my own|alone)\b"
-)
-_ALSO_ME: Final = re.compile(r"\b(?:me|myself) (?:and|plus) (?:my |our )?$")
-_ONE_MORE: Final = re.compile(r"\b(?:and|plus|with) (?:a|an|our|my) (?:child|kid|baby|infant)\b")
 _BARE: Final = re.compile(rf"(?<![\d:.£$€])\b({NUMBER})\b(?![:.]\d| ?-? ?star)")
 _LEAP_YEAR: Final = 2000
 _SHORT_ANSWER: Final = 6
-_LARGEST_BARE_PARTY: Final = 20
 
 
 def read_details(left: Remainder, part: Part, awaited: str | None) -> None:
@@ -86,7 +66,10 @@ def read_details(left: Remainder, part: Part, awaited: str | None) -> None:
             ahead = bool(found["next"]) + bool(found["later"])
             left.give("day", _WEEK[(date.today() + timedelta(ahead)).weekday()])
     if PEOPLE in part.details:
-        _read_party(left, awaited)
+        # "For 3" answers "how many nights?" as well as "how many people?".
+        for count, bare in read_party(left):
+            nights = bare and awaited == STAY and not left.gives(STAY)
+            _count(left, STAY if nights else PEOPLE, count)
     if awaited in (PEOPLE, STAY) and awaited and not left.gives(awaited):
         bare = _BARE.search(left.text)
         short = len(left.text.split()) <= _SHORT_ANSWER
@@ -157,22 +140,3 @@ def _give_date(left: Remainder, found: re.Match[str]) -> None:
 
 def _weekday(word: str) -> int:
     return next(at for at, name in enumerate(_WEEK) if name.startswith(word[:3]))
-
-
-def _read_party(left: Remainder, awaited: str | None) -> None:
-    counted = list(left.take(_PARTY))
-    if counted:
-        mixed = len({found[0].split()[-1] for found in counted}) > 1 and " and " in left.whole
-        counts = [figure(found[1]) for found in counted]
-        extra = int(bool(_ALSO_ME.search(left.whole[: counted[0].start()])))
-        extra += len(list(left.take(_ONE_MORE)))
-        _count(left, PEOPLE, extra + (sum(counts) if mixed else counts[-1]))
-        return
-    for found in _GROUP.finditer(left.text):
-        nights = awaited == STAY and found[0].startswith("for") and not left.gives(STAY)
-        if figure(found[1]) <= _LARGEST_BARE_PARTY or not found[0].startswith("for"):
-            left.blank(found)
-            _count(left, STAY if nights else PEOPLE, figure(found[1]))
-    for pattern, count in ((_TWO, 2), (_ALONE, 1)):
-        if not left.gives(PEOPLE) and list(left.take(pattern)):
-            _count(left, PEOPLE, count)

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import Final
 
 from askless.agent.dialogue.acts import Act, Op
-from askless.agent.language.english.knowledge import ENGLISH
+from askless.agent.language.english.numbers import UP_TO_99, value_of
 
-NUMBER: Final = rf"(?:\d{{1,2}}|{'|'.join(ENGLISH.numbers)})"
+NUMBER: Final = rf"(?:\d{{1,2}}|{UP_TO_99})"
 _APOSTROPHES: Final = re.compile("['’‘`´]")
 _WE_WOULD: Final = re.compile(r"\bwe['’‘`´]d\b|\bwed(?= (?:like|love|prefer|rather|need|want)\b)")
 
@@ -20,7 +20,7 @@ def lowered(text: str) -> str:
 
 
 def figure(word: str) -> int:
-    return int(ENGLISH.numbers.get(word, word))
+    return int(word) if word.isdigit() else value_of(word.replace("-", " ").split())
 
 
 class Remainder:

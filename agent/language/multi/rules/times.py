@@ -90,11 +90,11 @@ def read_sooner_or_later(left: Remainder, part: Part, row: int) -> None:
         step = 1 if found[1] == "later" else -1
         hour, minute = divmod(round(100 * amount), 100)
         left.give(slot, "00:00", ">=")
-        left.give(slot, _written(60 * hour + minute + step), ">=" if step > 0 else "<=")
+        left.give(slot, written(60 * hour + minute + step), ">=" if step > 0 else "<=")
         left.acts += [Act("inform", other, DONTCARE) for other in part.times if other != slot]
 
 
-def _written(minutes: int) -> str:
+def written(minutes: int) -> str:
     return "{:02d}:{:02d}".format(*divmod(max(minutes, 0), 60))
 
 
@@ -102,14 +102,14 @@ def _clock(left: Remainder, found: re.Match[str], awaited: bool, *, meal: bool) 
     """Return the time as `19:30`, or None if the number is something else."""
     if found["word"]:
         return "00:00" if found["word"] == "midnight" else "12:00"
-    written = found["hour"] or found["four"][:2]
+    said = found["hour"] or found["four"][:2]
     clear = found["minute"] or found["said"] or found["tail"] or found["share"]
-    led = found["lead"] not in (None, "for", "and", "to", "about") and written != "one"
+    led = found["lead"] not in (None, "for", "and", "to", "about") and said != "one"
     answers = awaited and (found["lead"] != "for" or not left.text[: found.start()].strip())
-    answers &= len(left.text.split()) < (3 if written == "one" else 5)
+    answers &= len(left.text.split()) < (3 if said == "one" else 5)
     if not clear and (_COUNTED.match(left.text, found.end()) or not (led or answers)):
         return None
-    hour = figure(written)
+    hour = figure(said)
     minute = int(found["minute"] or (found["four"] or "00")[-2:])
     if found["said"] or found["share"]:
         words = (found["said"] or found["share"]).split()
@@ -118,12 +118,12 @@ def _clock(left: Remainder, found: re.Match[str], awaited: bool, *, meal: bool) 
         return None
     if found["half"]:
         hour = hour % 12 + 12 * (found["half"] == "p")
-    elif 0 < hour < 12 and written[0] != "0" and not _EARLY.search(left.whole):
+    elif 0 < hour < 12 and said[0] != "0" and not _EARLY.search(left.whole):
         usual = _LAST_EVENING_MEAL - bool(found["minute"]) if meal else _LAST_AFTERNOON_RIDE
         # Who writes minutes for a timetable writes them as the timetable does.
         late = hour <= usual and (meal or not found["minute"])
         hour += 12 * bool(late or _LATE.search(left.whole))
-    return _written(60 * hour + minute)
+    return written(60 * hour + minute)
 
 
 def _slot(

@@ -39,6 +39,8 @@ class NumberPhrasing(Phrasing):
             self.question = "For what age?"
         elif label == "age":
             self.phrase, self.predicate = "aged {}", "is aged {}"
+        elif label in ("lasts", "holds", "takes", "covers", "weighs"):
+            self.phrase, self.predicate = f"that {label} {{}}", f"{label} {{}}"
         elif label == "weight":
             self.phrase, self.predicate = "weighing {}", "weighs {}"
         elif self.scale is scales["year"]:

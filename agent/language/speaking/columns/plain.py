@@ -24,8 +24,8 @@ _PROPER: Final = re.compile(
     r"\b(name|language|cuisine|grape|breed|series|team|day|month|model|product)s?$"
 )
 _KINDS: Final = re.compile(
-    r"(\w+ )?(type|kind|category|style|genre)|food|cuisine|colou?r|brand|make|maker|manufacturer"
-    r"|family|material|condition|fuel|gearbox|transmission|body|sweetness|grape|variety|"
+    r"(\w+ )?(type|kind|category|style|genre|family)|food|cuisine|colou?r|brand|make|maker|subject"
+    r"|manufacturer|material|condition|fuel|gearbox|transmission|body|sweetness|grape|variety|"
     r"format|language|flavou?r|breed|level|price ?range|price|weight ?range|"
     r"model|product|gender|sex|course|activity|difficulty|finish"
 )
@@ -105,6 +105,9 @@ class Phrasing:
             self.phrase, self.predicate = "by {}", "is by {}"
         elif HOSTS.search(label):
             self.phrase, self.predicate = "with {}", "is with {}"
+        elif label == "for":
+            self.phrase, self.predicate, self.question = "for {}", "is for {}", "Who is it for?"
+            self.label = "audience"
         elif label in ("month", "months"):
             self.phrase, self.predicate = "in {}", "is in {}"
         elif label in ("includes", "contains", "supports"):
