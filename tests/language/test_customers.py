@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from askless.agent.domain.load import load_domain
 from askless.agent.language.english.knowledge import ENGLISH
 from askless.agent.language.english.tokens import tokenise
 
@@ -116,6 +117,23 @@ def test_replies_answer_what_was_asked(chat, catalogue, turns, words):
 def test_a_question_only_near_to_a_column_gets_its_fact_without_a_yes(chat):
     assert chat("sofas", "Hollis Classic|are the covers removable?").last.startswith("Yes.")
     assert chat("sofas", "Hollis Classic|can I wash the covers").last.startswith("Hollis")
+
+
+def test_an_idle_verb_is_not_named_as_a_wish_left_out(chat):
+    assert chat("restaurants", "a restaurant serving Thai food").last.startswith("I have 10 Thai")
+
+
+def test_a_look_is_no_order(chat):
+    assert "orders" not in chat("wines", "Orlu Ridge|ill take a look").last
+
+
+def test_a_number_that_is_a_value_is_not_taken_for_a_count_of_items(chat, tmp_path):
+    (tmp_path / "inns.csv").write_text("name,stars\nAsh,2\nElm,3\nOak,3\n")
+    (tmp_path / "inns.toml").write_text(
+        'catalogue = "inns.csv"\n[columns.name]\nrole = "name"\n'
+        '[columns.stars]\nrole = "search"\nkind = "category"\n'
+    )
+    assert chat(load_domain(str(tmp_path / "inns.toml")), "the 3 star").state == "stars=3"
 
 
 def test_the_abilities_are_not_recited_at_every_miss(chat):

@@ -64,7 +64,7 @@ class _Amount(Quantity):
         if choice is None:
             if price in self.units:
                 self.reading.guess("inform", price, self.mark.text)
-            elif self.bound and not self.reading.about_item(self.at):
+            elif self.bound and not (self.mark.entry.senses or self.reading.about_item(self.at)):
                 unit = self.reading.beside(self.reading.marks.index(self.taken[-1]), 1)
                 named = unit is not None and unit.unknown() and unit.start == self.mark.end
                 self.reading.leave_out([*self.taken, unit] if unit and named else self.taken)
@@ -108,7 +108,7 @@ class _Amount(Quantity):
     def _counts_items(self) -> bool:
         """Take the number of "compare the two" and "the 3 cheapest", which measures nothing."""
         reading, mark = self.reading, self.mark
-        if len(self.taken) > 1 or self.figures[0] not in range(2, 11):
+        if len(self.taken) > 1 or mark.entry.senses or self.figures[0] not in range(2, 11):
             return False
         following = reading.beside(self.at, 1)
         degree = following.entry.degree if following else None

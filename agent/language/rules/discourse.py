@@ -110,7 +110,7 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
     compares = "compare" in cues and (bool(firsts) or "between" not in cues or not strange)
     if only_names and (compares or (len(firsts) > 1 and "than" in reading.words)):
         reading.guess("compare")
-    elif (only_names and "book" in cues) or ("take" in cues and reading.has_item and not firsts):
+    elif (only_names and "book" in cues) or (not firsts and _takes_item(reading, cues)):
         reading.guess("book")
     elif "details" in cues and reading.has_item and only_names:
         reading.guess("reqmore")
@@ -134,6 +134,14 @@ def _read_moves(reading: Reading, cues: dict[str, Mark], strange: int) -> None:
         )
     elif not firsts:
         _read_plea(reading, cues, strange)
+
+
+def _takes_item(reading: Reading, cues: dict[str, Mark]) -> bool:
+    """Tell "I'll take two" and "I'll take that one" from "I'll take a look"."""
+    taken = reading.beside(reading.marks.index(cues["take"]), 1) if "take" in cues else None
+    return (
+        reading.has_item and taken is not None and bool(taken.amount or "one" in taken.text.split())
+    )
 
 
 def _counts_unknown(reading: Reading, mark: Mark) -> bool:

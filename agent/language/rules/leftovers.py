@@ -1,5 +1,6 @@
 """Owns up to the words of a wish that no rule has explained: "bluetooth and ANC", "the best"."""
 
+import re
 from typing import Final
 
 from askless.agent.language.reading.marks import Mark
@@ -24,7 +25,7 @@ def read_leftovers(reading: Reading) -> None:
             runs += [[mark]] if not any(other.unknown() for other in reading.marks) else []
         elif wishes and mark.unknown() and _is_pastime(reading, mark):
             runs.append([mark])
-        elif wishes and could_be_a_value(mark):
+        elif wishes and could_be_a_value(mark) and not _is_idle_verb(reading, mark):
             if before and before.entry.degree and not before.used and before.end == mark.start:
                 runs += [] if before.entry.filler else [[before, mark]]
             elif _stands_among_wishes(reading, at):
@@ -35,6 +36,12 @@ def read_leftovers(reading: Reading) -> None:
         for at, word in enumerate(reading.words):
             if word in _TIMES_OF_DAY and not any(m.start <= at < m.end for m in reading.marks):
                 reading.guess("inform", None, word, UNMET)
+
+
+def _is_idle_verb(reading: Reading, mark: Mark) -> bool:
+    """Say whether a word is a form of one that names nothing, as "selling" is of "sell"."""
+    base = re.sub("(ing|ed)$", "", reading.words[mark.start])
+    return any(map(reading.lexicon.find, (base, base + "e")))
 
 
 def _is_pastime(reading: Reading, mark: Mark) -> bool:

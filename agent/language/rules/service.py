@@ -14,7 +14,8 @@ def read_service(reading: Reading) -> None:
     if reading.guesses or not reading.cues.isdisjoint(("book", "take", "help")):
         return
     for at, mark in enumerate(reading.marks):
-        if mark.unknown() and reading.words[mark.start] in _SERVICE and not reading.about_item(at):
+        asks = mark.unknown() and reading.words[mark.start] in _SERVICE
+        if asks and reading.word_before(mark) != "in" and not reading.about_item(at):
             for each in reading.marks:
                 each.used = True
             reading.guess("help", None, STAFF)

@@ -165,12 +165,11 @@ def _weakly(reading: Reading, at: int) -> list[Sense]:
         return [sense._replace(chance=_ON_ITS_OWN)]
     if following and following.cue == "noun" and following.start == mark.end:
         return [sense._replace(chance=min(sense.chance, _BEFORE_NOUN))]
-    alone = following is None and reading.beside(at, -1) is None and reading.guesses
     ends_phrase = following is None or following.start > mark.end or not following.unknown()
     if (
         ends_phrase
         and _IDIOMATIC.isdisjoint(before)
-        and (sense.chance > _BEFORE_NOUN or len(reading.words) < 3 or alone)
+        and (sense.chance > _BEFORE_NOUN or len(reading.words) < 3)
     ):
         return [sense._replace(chance=_ON_ITS_OWN)]
     return []
