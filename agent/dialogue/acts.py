@@ -8,6 +8,8 @@ Op: TypeAlias = Literal["=", "!=", "<=", ">="]
 
 NO_NAME: Final = "none"
 """The name that opens an `inform` when nothing matches."""
+STAFF: Final = "staff"
+"""The value of a `help` that asks for what only a shop's staff can do."""
 
 
 class Act(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):

@@ -106,6 +106,8 @@ def test_the_catalogue_that_is_meant_is_found(before, text, meant):
         ("4 of us, me and my wife and 2 friends", {"people": "4"}),
         ("twenty five people", {"people": "25"}),
         ("for 2 rooms", {}),
+        ("my wife and I need 2 nights", {"people": "2", "stay": "2"}),
+        ("3 people and I need 2 nights", {"people": "3", "stay": "2"}),
         ("me and my wife, tonight", {"people": "2", "day": "today"}),
         ("just me for one night", {"people": "1", "stay": "1"}),
         ("3 people, sorry, 4 people", {"people": "4"}),

@@ -10,9 +10,6 @@ from askless.agent.domain.wish import DONTCARE
 if TYPE_CHECKING:
     from askless.agent.dialogue.multi.dialogue import MultiDialogue
 
-SAME: Final = "same"
-"""The value that stands for whatever the slot was in the catalogue talked about before."""
-
 _CURRENT: Final = frozenset({"", "general", "booking"})
 _NOTHING: Final = frozenset({"", "none", "notmentioned"})
 _ANY: Final = frozenset({DONTCARE, "any", "donotcare", "doesntcare", "dontknow"})

@@ -2,11 +2,10 @@
 
 from typing import Final
 
+from askless.agent.dialogue.acts import STAFF
 from askless.agent.language.english.knowledge import ENGLISH, listed
 from askless.agent.language.reading.reading import Reading
 
-STAFF: Final = "staff"
-"""The value of a `help` act that asks for them."""
 _SERVICE: Final = frozenset(listed(ENGLISH.service))
 
 

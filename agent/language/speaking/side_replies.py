@@ -2,14 +2,13 @@
 
 from typing import Final
 
-from askless.agent.dialogue.acts import Act
+from askless.agent.dialogue.acts import STAFF, Act
 from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.dialogue.people.dialogue import LISTED
 from askless.agent.domain.slot import NAME
 from askless.agent.domain.wish import Filter
 from askless.agent.language.english.grammar import is_plural, joined, label_of
 from askless.agent.language.english.knowledge import CURRENCIES
-from askless.agent.language.rules.service import STAFF
 from askless.agent.language.speaking.comparisons import comparison
 from askless.agent.language.speaking.descriptions import Describer
 from askless.agent.language.speaking.facts import state_facts

@@ -67,8 +67,8 @@ def read_details(left: Remainder, part: Part, awaited: str | None) -> None:
             left.give("day", _WEEK[(date.today() + timedelta(ahead)).weekday()])
     if PEOPLE in part.details:
         # "For 3" answers "how many nights?" as well as "how many people?".
-        for count, bare in read_party(left):
-            nights = bare and awaited == STAY and not left.gives(STAY)
+        for count, unnamed in read_party(left):
+            nights = unnamed and awaited == STAY and not left.gives(STAY)
             _count(left, STAY if nights else PEOPLE, count)
     if awaited in (PEOPLE, STAY) and awaited and not left.gives(awaited):
         bare = _BARE.search(left.text)

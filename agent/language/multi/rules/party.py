@@ -10,10 +10,14 @@ PERSONS: Final = (
     r"|child(?:ren)?|kids?|diners?|friends|others|colleagues|individuals|sons|daughters)\b"
 )
 _COUNTED: Final = re.compile(rf"\b(?:for )?(?:the )?({NUMBER})[ -]?{PERSONS}")
+_COMPANION: Final = (
+    r"(?:my|our|an?) (?:wife|husband|partner|friend|son|daughter|girlfriend|boyfriend|mum|dad"
+    r"|mother|father|brother|sister|child|kid|baby|infant)\b"
+)
+# In "3 people and I need a taxi" the "I" is no further member.
 _MEMBER: Final = re.compile(
-    rf"\b(?:(?:my |our )?({NUMBER})[ -]?{PERSONS}|me\b|myself\b|(?<=and )i\b(?! [a-z]{{2}})"
-    r"|(?<=and )i(?= (?:for|on|at|are|from)\b)|(?:my|our|an?) (?:wife|husband|partner|friend|son"
-    r"|daughter|girlfriend|boyfriend|mum|dad|mother|father|brother|sister|child|kid|baby|infant)\b)"
+    rf"\b(?:(?:my |our )?({NUMBER})[ -]?{PERSONS}|me\b|myself\b|{_COMPANION}"
+    r"|(?<=and )i\b(?! (?!for|on|at|are|from)[a-z]))"
 )
 _LIST: Final = re.compile(
     # In "4 people, 2 adults and 2 children" the first is the total.
@@ -25,7 +29,9 @@ _GROUP: Final = re.compile(
     rf"|for) ({NUMBER})\b(?! ?(?:[:.]\d|[-/]|[ap]\.?m\b|o ?clock|ish|star|pound|quid|euro|dollar"
     r"|hour|min|room|hotel|a night|per\b|or |with |that |which |in the (?!even|after)|of the))"
 )
-_TWO: Final = re.compile(r"\b(?:for )?(?:both of us|(?<=for )a couple(?! of))\b")
+_TWO: Final = re.compile(
+    rf"\b(?:for )?(?:{_COMPANION} and i|both of us|(?<=for )a couple(?! of))\b"
+)
 _ALONE: Final = re.compile(
     r"\b(?:(?:just|only) (?:for )?(?:me|myself)|for myself|by myself|on my own|alone)\b"
 )
