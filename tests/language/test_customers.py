@@ -52,6 +52,9 @@ WISHES = {
     "May the month": ("tours", "a trip in may", "month=May"),
     "may the verb": ("tours", "I may go in april", "month=April"),
     "a week is a duration": ("tours", "a week in Peru", "country=Peru, duration=7"),
+    "an everyday word as the whole wish": ("tours", "it has to be May", "month=May"),
+    "a value that begins inside a cue": ("headphones", "wired and over-ear", "connection=Wired, style=Over-ear"),
+    "a slip in at least": ("sofas", "at laest £900", "price>=900"),
     "all is not any": ("tours", "all meals included", ""),
 }  # fmt: skip
 

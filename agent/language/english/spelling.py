@@ -1,7 +1,7 @@
 """Finds the known word behind a typo or another form of it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Final
 
@@ -31,6 +31,7 @@ _RARE: Final = 600
 """A real word used less often than this, such as "cheep", is more likely a slip than meant."""
 _SHORTENED: Final = 0.9
 """The chance that "tues" stands for the one word of the catalogue that begins so."""
+_ONE_SLIP: Final = 0.97
 _SEARCHED: Final = 3000
 
 
@@ -53,6 +54,15 @@ class Speller:
         for word in spelt:
             self._by_start.setdefault(word[: self._start], []).append(word)
         self.read = lru_cache(maxsize=2**14)(self._read)
+
+    def read_all(self, tokens: Sequence[str]) -> list[tuple[str, float]]:
+        """Read each token. A slip in "at least" that became "at last" would turn a bound round."""
+        read = [self.read(token) for token in tokens]
+        for at in range(1, len(tokens)) if "at" in tokens else ():
+            slip = self._counts.get(tokens[at], 0) <= _RARE and tokens[at - 1] == "at"
+            if slip and OSA.distance(tokens[at], "least") == 1:
+                read[at] = "least", _ONE_SLIP
+        return read
 
     def base(self, word: str) -> str:
         """Return the catalogue's word that this is a form of, as "priced" is of "price"."""
@@ -94,7 +104,7 @@ class Speller:
         if not near:
             return self.base(word), 0.9
         distance, _, first_differs, _, known = near[0]
-        chance = 0.97 if distance == 1 and len(known) > 4 else 0.9
+        chance = _ONE_SLIP if distance == 1 and len(known) > 4 else 0.9
         rivals = {other[-1] for other in near if other[:2] == (distance, False)}
         doubts = bool(count) + 3 * first_differs + 2 * (len(rivals) > 1)
         return known, chance * 0.8**doubts

@@ -97,12 +97,14 @@ class Marker:
             else:
                 tokens.append(token)
                 places.append((clause, sentence))
-        read = [self._speller.read(token) for token in tokens]
+        read = self._speller.read_all(tokens)
         words = [word for word, _ in read]
         marks: list[Mark] = []
         start = turns = 0
         while start < len(words) and len(marks) < _MOST_MARKS:
             entry, end = self._phrase(words, places, start)
+            if entry.cue and end > start + 1 and self._begins_value(words, places, end - 1):
+                entry, end = self._phrase(words[: end - 1], places, start)
             if entry is _UNKNOWN:
                 entry = self._lexicon.entries.get(self._speller.base(words[start]), entry)
             names: Sequence[str] = ()
@@ -149,6 +151,11 @@ class Marker:
             if not begun and end > start + 1:
                 break
         return found
+
+    def _begins_value(self, words: list[str], places: list[tuple[int, int]], start: int) -> bool:
+        """Say whether a value runs on from a word, as "over-ear" does from the cue "and over"."""
+        entry, end = self._phrase(words, places, start)
+        return end > start + 1 and _is_value(entry)
 
     def _is_name(self, words: list[str], start: int, named: Named, shown: Collection[str]) -> bool:
         """Say whether words that fit a name are meant as one, not in their everyday sense."""

@@ -11,7 +11,7 @@ from askless.agent.language.reading.guesses import Guess
 from askless.agent.language.reading.marks import Mark, same_slot
 from askless.agent.language.reading.negation import is_negated
 from askless.agent.language.reading.reading import Reading
-from askless.agent.language.vocabulary.entries import Sense
+from askless.agent.language.vocabulary.entries import EXACT, Sense
 
 _SPLIT: Final = (0.55, 0.4)
 """The chances of two slots that both have a value, with nothing to tell them apart."""
@@ -146,6 +146,8 @@ def _weakly(reading: Reading, at: int) -> list[Sense]:
         return [sense._replace(chance=_BEFORE_NOUN)]
     if reading.domain.slots[sense.slot].label.casefold() == "month" and before[-1:] == ["in"]:
         return [sense]
+    if sense.chance == EXACT and mark.cue in ("", "most") and _is_all_that_is_wanted(reading, at):
+        return [sense._replace(chance=_ON_ITS_OWN)]
     verb = reading.word_before(mark) in _SUBJECTS and mark.entry.filler
     if mark.cue or verb or (len(mark.text) < 3 and mark.amount is None):
         return []
@@ -173,6 +175,13 @@ def _weakly(reading: Reading, at: int) -> list[Sense]:
     ):
         return [sense._replace(chance=_ON_ITS_OWN)]
     return []
+
+
+def _is_all_that_is_wanted(reading: Reading, at: int) -> bool:
+    """Say whether a mark ends a turn such as "it has to be May" or "actually, top"."""
+    mark, before = reading.marks[at], reading.marks[at - 1]
+    led = at > 0 and before.cue in ("want", "correction") and before.end == mark.start
+    return led and mark.end == len(reading.words)
 
 
 def _listed(reading: Reading, at: int) -> bool:
