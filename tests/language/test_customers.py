@@ -130,18 +130,51 @@ def test_a_look_is_no_order(chat):
     assert "orders" not in chat("wines", "Orlu Ridge|ill take a look").last
 
 
-def test_a_number_that_is_a_value_is_not_taken_for_a_count_of_items(chat, tmp_path):
-    (tmp_path / "inns.csv").write_text("name,stars\nAsh,2\nElm,3\nOak,3\n")
-    (tmp_path / "inns.toml").write_text(
-        'catalogue = "inns.csv"\n[columns.name]\nrole = "name"\n'
-        '[columns.stars]\nrole = "search"\nkind = "category"\n'
-    )
-    assert chat(load_domain(str(tmp_path / "inns.toml")), "the 3 star").state == "stars=3"
-
-
 def test_the_abilities_are_not_recited_at_every_miss(chat):
     talk = chat("sofas")
     assert sum("I can find you" in talk.reply("tell me a joke") for _ in range(3)) == 1
+
+
+@pytest.fixture
+def described(tmp_path):
+    """Load rows whose first column names them, with the others searchable as described."""
+
+    def load(rows, **columns):
+        (tmp_path / "items.csv").write_text(rows)
+        tables = {rows.partition(",")[0]: 'role = "name"'} | columns
+        text = "".join(f"[columns.{name}]\n{lines}\n" for name, lines in tables.items())
+        (tmp_path / "items.toml").write_text(f'catalogue = "items.csv"\n{text}')
+        return load_domain(str(tmp_path / "items.toml"))
+
+    return load
+
+
+def test_a_number_that_is_a_value_is_not_taken_for_a_count_of_items(chat, described):
+    inns = described("name,stars\nAsh,2\nElm,3\nOak,3", stars='role = "search"\nkind = "category"')
+    assert chat(inns, "the 3 star").state == "stars=3"
+
+
+@pytest.mark.parametrize("text", ["a 2 man one", "2-man", "2 berth", "for 2 people"])
+def test_a_size_in_people_is_read_and_said_once(chat, described, text):
+    sleeps = 'role = "search"\nkind = "number"\nunit = "people"'
+    talk = chat(described("name,sleeps\nAsh,1\nElm,2\nOak,4", sleeps=sleeps), text)
+    assert talk.state == "sleeps>=2"
+    assert "for 2 people." in talk.last
+
+
+def test_pay_is_a_floor_where_a_price_is_a_ceiling(chat, described):
+    jobs = described("name,salary\nAsh,£30000\nElm,£45000\nOak,£60000", salary='role = "search"')
+    assert chat(jobs, "salary 40000").state == "salary>=40000"
+    assert "Oak" in chat(jobs, "the best paid one").last
+
+
+def test_codes_are_the_last_facts_to_be_suggested(chat, described):
+    rows = "name,SKU,type,care\nAsh,T-101,dome,wipe\nElm,T-102,tunnel,wash"
+    talk = chat(
+        described(rows, SKU='role = "answer"', type='role = "search"', care='role = "answer"'),
+        "Ash",
+    )
+    assert talk.speech.suggestions(talk.dialogue)[0] == "What is its care?"
 
 
 @given(st.integers(2, 99_999), st.sampled_from([" ", "-"]), st.sampled_from([" ", " and "]))
