@@ -26,13 +26,6 @@ def upgrade() -> None:
         sa.Column("objective", sa.Boolean),
         sa.Column("rewards", sa.Text),
     )
-    for name, column, condition in [
-        ("ix_dialogues_open", "started", sa.text("ending IS NULL")),
-        ("ix_dialogues_study", "study", sa.text("study IS NOT NULL")),
-    ]:
-        op.create_index(
-            name, "dialogues", [column], sqlite_where=condition, postgresql_where=condition
-        )
     op.create_table(
         "turns",
         sa.Column("dialogue", sa.Text, primary_key=True),
@@ -42,7 +35,14 @@ def upgrade() -> None:
         sa.Column("reply", sa.Text),
         sa.Column("missed", sa.Boolean, nullable=False),
         sa.Column("meaning", sa.Text, nullable=False),
+        sa.Column("booking", sa.Boolean),
     )
+    for name, table, column, condition in [
+        ("ix_dialogues_open", "dialogues", "started", sa.text("ending IS NULL")),
+        ("ix_dialogues_study", "dialogues", "study", sa.text("study IS NOT NULL")),
+        ("ix_turns_booking", "turns", "time", sa.text("booking IS NOT NULL")),
+    ]:
+        op.create_index(name, table, [column], sqlite_where=condition, postgresql_where=condition)
     op.create_table(
         "labels",
         sa.Column("dialogue", sa.Text, primary_key=True),
