@@ -7,6 +7,7 @@ from pathlib import Path
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.domain_file import ColumnEntry, DomainFile
 from askless.agent.domain.inference import roles
+from askless.agent.domain.inference.categories import look_alikes
 from askless.agent.domain.inference.contents import ContentReader, Contents
 from askless.agent.domain.inference.headings import label_of
 from askless.agent.domain.inference.names import distinct_names
@@ -15,7 +16,7 @@ from askless.agent.domain.inference.units import split_heading
 from askless.agent.domain.readers.formats import read_table
 from askless.agent.domain.readers.table import Field, Table
 from askless.agent.domain.slot import NAME, Slot
-from askless.agent.domain.spelling import fold, listed, phrase_of, tidy
+from askless.agent.domain.spelling import fold, listed, phrase_of, tidy, value_key
 from askless.agent.errors import InputError
 
 
@@ -63,6 +64,12 @@ def read_catalogue(said: DomainFile) -> Reading:
             fields[slot], contents[slot], labels[slot] = field, held, label
     searchable = _searchable(fields, contents, entries, table)
 
+    for slot in searchable:
+        if contents[slot].kind == "category" and (pairs := look_alikes(contents[slot].values)):
+            table.notes.append(
+                f"Kept apart in '{fields[slot].heading}', but perhaps the same: {listed(pairs, 3)}."
+            )
+
     qualifiers = [contents[slot].column for slot in searchable if contents[slot].kind != "flag"]
     qualifiers.sort(key=lambda column: (column.parts is not None, column.numbers is not None))
     names, renamed = distinct_names(naming.cells, noun, qualifiers)
@@ -84,7 +91,7 @@ def read_catalogue(said: DomainFile) -> Reading:
         for slot, field in fields.items()
     ]
     domain = Domain(
-        name=phrase_of(stem).replace(" ", "_") or "catalogue",
+        name=phrase_of(said.name or stem).replace(" ", "_") or "catalogue",
         noun=noun,
         plural=said.plural,
         description=said.description,
@@ -163,10 +170,11 @@ def _searchable(
         raise InputError(
             f"the column '{unfit[0]}' has no values to search by: it is empty, or not of its kind."
         )
+    numeric = [heading for heading, slot in slots.items() if contents[slot].kind == "number"]
     merits = {
         slot: roles.search_merit(fields[slot], contents[slot])
         for heading, slot in slots.items()
-        if entries[heading].role is None
+        if entries[heading].role is None and not roles.is_for_comparison(heading, numeric)
     }
     ranked = sorted(filter(merits.get, merits), key=lambda slot: (-round(merits[slot], 9), slot))
     room = max(0, roles.MAX_SEARCHABLE - len(asked))
@@ -183,9 +191,9 @@ def _searchable(
 def _slot(
     name: str, label: str, contents: Contents, entry: ColumnEntry, searched: bool, table: Table
 ) -> Slot:
-    spellings = {fold(value): value for value in contents.values} if entry.values else {}
+    spellings = {value_key(value): value for value in contents.values} if entry.values else {}
     # Stock comes and goes, so synonyms of a value that is gone must not stop the server.
-    if gone := [value for value in entry.values if fold(tidy(value)) not in spellings]:
+    if gone := [value for value in entry.values if value_key(tidy(value)) not in spellings]:
         table.notes.append(f"No item has the {label} {listed(gone)}, so its synonyms are unused.")
     informable = searched or name == NAME
     return Slot(
@@ -196,7 +204,7 @@ def _slot(
         unit=contents.unit,
         synonyms=entry.synonyms,
         value_synonyms={
-            spellings[fold(tidy(value))]: synonyms
+            spellings[value_key(tidy(value))]: synonyms
             for value, synonyms in entry.values.items()
             if value not in gone
         },

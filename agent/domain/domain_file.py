@@ -30,6 +30,7 @@ class DomainFile(Struct, frozen=True, forbid_unknown_fields=True):
     """A bare catalogue is read as a domain file that says nothing but its path."""
 
     catalogue: Text
+    name: Text | None = None
     table: Text | None = None
     encoding: Text = "utf-8-sig"
     decimal: Literal[".", ","] | None = None

@@ -11,6 +11,7 @@ _UNTYPED: Final = re.compile("[‘’“”！-～]")
 _TYPED: Final = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _TYPED.update(str.maketrans("‘’“”", "''\"\""))
 _WORD: Final = re.compile(r"[^\s!-/:-@\[-`{-~£€¥₹°]+")
+_HYPHEN: Final = re.compile("(?<=[a-z]{2})-(?=[a-z]{2})")
 _HUMP: Final = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]|[A-Z]{2})|(?<=^i[ns])(?=[A-Z])")
 
 
@@ -29,6 +30,11 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = normalize("NFKC", text).translate(_DASHES)
     return text.casefold().removesuffix(".")
+
+
+def value_key(value: str) -> str:
+    """The same, but `Cairn & Co` is also `Cairn and Co`, and `off-road` is `off road`."""
+    return _HYPHEN.sub(" ", fold(value).replace(" & ", " and "))
 
 
 def words_of(heading: str) -> list[str]:

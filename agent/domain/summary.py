@@ -68,10 +68,9 @@ def summary_text(reading: Reading) -> str:
     if reading.withheld:
         lines += ["", "Withheld"]
         lines += [f"  {heading:{width}}  {reason}" for heading, reason in reading.withheld.items()]
-    notes = list(reading.notes)
-    if domain.inferred:
-        notes.append("This was inferred. `askless domain init` writes it down for you to change.")
-    return "\n".join(lines + (["", "Notes", *(f"  {note}" for note in notes)] if notes else []))
+    if reading.notes:
+        lines += ["", "Notes", *(f"  {note}" for note in reading.notes)]
+    return "\n".join(lines)
 
 
 def _part_text(part: Part, reading: Reading) -> str:

@@ -23,6 +23,7 @@ def domain_file_text(reading: Reading, said: DomainFile) -> str:
         for key in ("catalogue", "table", "encoding", "decimal")
         if (value := getattr(said, key)) != getattr(DomainFile(""), key)
     ]
+    lines.append(_pair("name", domain.name) + "  # Chats and policies are kept under this name.")
     lines += [_pair("noun", domain.noun), "# " + _pair("plural", domain.plural)]
     lines += ["# " + _pair("description", domain.description), _ROLES.rstrip()]
     for name in dict.fromkeys([NAME, *domain.searchable, *domain.slots]):

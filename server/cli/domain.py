@@ -29,6 +29,8 @@ def check(
     reading = read_source(source)
     sample = sample_conversation(reading.domain, seed)
     lines = [f"  {speaker + ':':7}{text}" for speaker, text in sample]
+    if reading.domain.inferred:
+        lines += ["", "This was inferred. `askless domain init` writes it down for you to change."]
     report(
         {**summary_data(reading), "conversation": sample},
         as_json,
@@ -59,8 +61,9 @@ def init(
 
     if catalogue.is_dir():
         raise InputError(
-            f"{catalogue} is a folder. Write a domain file for each catalogue, and list them under "
-            "[domains.NAME] in one more."
+            f"{catalogue} is a folder. Name a catalogue in it, such as {catalogue / 'stock.xlsx'}. "
+            "To serve several in one chat, list them under [domains.NAME] in a domain file (see "
+            "docs/multidomain.md). MultiWOZ's folder needs no domain file: give it as --domain."
         )
     said = DomainFile(str(catalogue), table=table, encoding=encoding, decimal=decimal)
     reading = read_described(said)

@@ -157,3 +157,21 @@ def test_init_records_the_encoding_and_never_overwrites(bikes):
     with pytest.raises(InputError, match="exists"):
         askless("init", bikes, "--encoding", "cp1252")
     assert path.read_text() == "edited"
+
+
+def test_a_domain_keeps_its_name_and_so_its_chats_when_the_catalogue_is_renamed(bikes):
+    askless("init", bikes)
+    path = bikes.with_suffix(".toml")
+    bikes.rename(bikes.with_name("April.csv"))
+    path.write_text(path.read_text("utf-8").replace("bikes.csv", "April.csv"), "utf-8")
+    assert load_domain(str(path)).name == "bikes"
+
+
+def test_init_says_what_to_give_in_place_of_a_folder(tmp_path):
+    with pytest.raises(InputError, match="Name a catalogue in it"):
+        askless("init", tmp_path)
+
+
+def test_only_check_suggests_init(bikes):
+    assert "domain init" in askless("check", bikes)
+    assert "domain init" not in askless("init", bikes)

@@ -198,3 +198,31 @@ def test_e_mail_addresses_are_withheld_under_any_heading(read):
 )
 def test_a_column_that_customers_need_is_not_withheld(read, heading):
     assert not read(f"name,type,{heading}\nComet,road,4\nDrift,city,5\n").withheld
+
+
+def test_head_counts_are_amounts_however_people_are_called(column):
+    slot, held = column("sleeps", ["2", "2 man", "1 Person", "6 persons"])
+    assert (slot.kind, slot.unit) == ("number", "people")
+    assert shown(held) == ["2 people", "2 people", "1 person", "6 people"]
+
+
+def test_an_ampersand_or_a_hyphen_makes_no_other_value(column):
+    cells = ["Cairn & Co", "Cairn and Co.", "Cairn & Co", "off-road", "Off road", "A-", "A"]
+    toml = '[columns.name]\n[columns.make]\nvalues."off road" = ["mud"]'
+    slot, _ = column("make", cells, toml=toml)
+    assert slot.values == ("A", "A-", "Cairn & Co", "off-road")
+    assert slot.value_synonyms == {"off-road": ("mud",)}
+
+
+def test_values_that_may_be_a_slip_are_kept_apart_and_pointed_out(read):
+    colours = ["Grey", "Gray", "Green", "Size A", "Size B", "Pink", "Mink"]
+    reading = read("name,colour\n" + "\n".join(f"Bike {at},{c}" for at, c in enumerate(colours)))
+    assert len(reading.domain.slots["colour"].values) == len(colours)
+    assert reading.notes == ["Kept apart in 'colour', but perhaps the same: Gray and Grey."]
+
+
+@pytest.mark.parametrize(("other", "searched"), [("Our price", "our_price"), ("Bin", "rrp")])
+def test_nobody_is_asked_for_a_bin_or_for_a_price_that_is_not_charged(read, other, searched):
+    domain = read(f"name,RRP,{other}\nComet,120,99\nDrift,250,199\nEmber,300,280").domain
+    assert domain.searchable == (searched,)
+    assert "our" not in domain.slots[searched].label

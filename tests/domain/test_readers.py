@@ -221,3 +221,9 @@ def test_nested_json_becomes_columns_that_are_withheld_one_by_one(read):
     assert cells(reading, "frame_folds") == ["", "yes"]
     assert cells(reading, "stock_shop") == ["north", ""]
     assert list(reading.withheld) == ["stock supplier"]
+
+
+def test_a_section_heading_right_under_the_column_headings_is_not_an_item(read):
+    reading = read(text([ROWS[0], ["LIGHT"], *ROWS[1:3], ["HEAVY"], *ROWS[3:]]))
+    assert cells(reading, "name") == [row[0] for row in ROWS[1:]]
+    assert "row 2, 5" in reading.notes[0]

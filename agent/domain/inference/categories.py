@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Final
 
+from rapidfuzz.distance import OSA
+
 from askless.agent.domain.column import Column
-from askless.agent.domain.spelling import fold
+from askless.agent.domain.spelling import fold, value_key
 from askless.agent.domain.wish import DONTCARE
 
 _TICKS: Final = frozenset(["x", "✓", "✔", "✔️", "✅", "☑"])
@@ -19,6 +22,7 @@ _ANSWERS: Final = {
 }
 _MAX_WORDS: Final = 4
 _SAMPLE: Final = 2000
+_MOST_COMPARED: Final = 100
 
 
 def not_yes_or_no(cells: Column) -> str | None:
@@ -74,16 +78,26 @@ def read_categories(cells: Column, separators: str, label: str) -> tuple[Column,
             uses[part] += rows
     usual: dict[str, str] = {}
     for part in sorted(uses, key=lambda part: (-uses[part], part.isupper(), len(part))):
-        usual.setdefault(fold(part), part)
+        usual.setdefault(value_key(part), part)
     if DONTCARE in usual:
         usual[DONTCARE] += f" ({label})"
-    held = [tuple(dict.fromkeys(usual[fold(part)] for part in parts)) for parts in split]
+    held = [tuple(dict.fromkeys(usual[value_key(part)] for part in parts)) for parts in split]
     shown = [", ".join(parts) for parts in held]
     column = cells.respelled(shown)
     if separators:
         parts_of = dict(zip(shown, held, strict=True))
         column = Column(column.levels, column.codes, [parts_of[level] for level in column.levels])
     return column, tuple(sorted(usual.values(), key=_natural))
+
+
+def look_alikes(values: Sequence[str]) -> list[str]:
+    """Return the pairs of words that differ by one letter, not the first: perhaps a slip."""
+    words = [value for value in values if len(value) > 3 and not re.search(r"\d|\b\w\b", value)]
+    return [
+        f"{one} and {other}"
+        for one, other in combinations(words if len(words) <= _MOST_COMPARED else (), 2)
+        if fold(one)[0] == fold(other)[0] and OSA.distance(fold(one), fold(other)) == 1
+    ]
 
 
 def _split(cell: str, separators: str) -> Sequence[str]:

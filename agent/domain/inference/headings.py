@@ -26,7 +26,8 @@ DETAIL: Final = any_of(
     "address addr street description desc summary synopsis blurb about detail note comment url "
     "link website web_site homepage image photo picture thumbnail e_mail contact opening date "
     "updated created modified latitude longitude lat lon lng html body dimension until "
-    "^stock$ qty ^quantity$ inventory stock_(level|count|quantity)"
+    "^stock$ qty ^quantity$ inventory stock_(level|count|quantity) "
+    "^bin$ ^aisle$ warehouse (bin|shelf|stock)_location"
 )
 GROUPING: Final = any_of("type category kind genre class style department")
 
@@ -42,7 +43,7 @@ def says(heading: str, pattern: re.Pattern[str]) -> bool:
 
 def label_of(heading: str, *, shouted: bool) -> str:
     """Return the heading as it would stand in a sentence. An acronym keeps its capitals."""
-    plain = re.sub(r"\((y(es)?/no?|s|uk|us|eu)\)", "", heading, flags=re.IGNORECASE)
+    plain = re.sub(r"^our |\((y(es)?/no?|s|uk|us|eu)\)", "", heading, flags=re.IGNORECASE)
     words = [
         word
         if word.isupper() and len(word) <= 4 and not shouted and not says(word, _SHORT_WORDS)

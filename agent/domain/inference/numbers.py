@@ -178,7 +178,9 @@ def _reader(
     groups = set(example[form.digits]) & set(".,' ") - {mark}
     before, after = units.frame(form.unit or unit)
     after += " " * form.tail[:1].isalpha() + form.tail
-    after_one = singular_of(after) if _COUNTED.fullmatch(after) else after
+    after_one = (
+        singular_of(after) if _COUNTED.fullmatch(after) else after.replace("people", "person")
+    )
     before = "-" * (form.factor < 0) + before
 
     def read(cell: str) -> tuple[float, str]:

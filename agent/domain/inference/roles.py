@@ -28,6 +28,7 @@ _THING: Final = any_of("^model ^product ^item ^article ^modell")
 _OF_ANOTHER: Final = any_of(
     "brand author maker manufacturer company category city file user colou?r"
 )
+_NOT_CHARGED: Final = any_of("rrp msrp compare_at was_price")
 _VAGUE: Final = any_of(
     "name title model item id sku code full display description data export sheet table record "
     "row result detail price stock our my the new all value entry column file content "
@@ -102,6 +103,14 @@ def search_merit(field: Field, contents: Contents) -> float:
         nameable = 1.0 if len(contents.values) <= 50 else 0.6
         return merit * (nameable + says(field.heading, GROUPING))
     if contents.kind == "number":
-        price = says(field.heading, MONEY) and not says(field.heading, SIDE_PRICE)
-        return merit * (1.0 if price else 0.45)
+        return merit * (1.0 if _is_price(field.heading) else 0.45)
     return merit * 0.8
+
+
+def is_for_comparison(heading: str, numeric: Sequence[str]) -> bool:
+    """Say whether it is a price that nobody pays, as one of the `numeric` columns is the price."""
+    return says(heading, _NOT_CHARGED) and any(map(_is_price, numeric))
+
+
+def _is_price(heading: str) -> bool:
+    return says(heading, MONEY) and not says(heading, SIDE_PRICE)

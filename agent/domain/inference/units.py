@@ -18,6 +18,7 @@ _KNOWN: Final = {
         "min mins minutes h hrs hours days weeks months years"
     ).split()
 } | _SPELLINGS
+_HEADS: Final = ("people", "person", "persons", "man", "men", "ppl", "pax")
 _SCALES: Final = (
     {"mg": 0.001, "g": 1, "kg": 1000, "oz": 28.349523125, "lb": 453.59237},
     {"mm": 1, "cm": 10, "m": 1000, "km": 1e6, '"': 25.4, "in": 25.4, "inch": 25.4, "ft": 304.8},
@@ -32,7 +33,7 @@ _BRACKETED: Final = re.compile(rf"(.+?) ?(?:[(\[](?:in )?([^()\[\]]{{1,12}})[)\]
 
 
 def spell(unit: str) -> str:
-    return _KNOWN.get(unit.casefold(), unit)
+    return "people" if unit.casefold() in _HEADS else _KNOWN.get(unit.casefold(), unit)
 
 
 def is_currency(unit: str) -> bool:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askless.agent.domain.readers.table import Row, Table, tabulate, text_of
 from askless.agent.domain.spelling import listed
@@ -99,10 +100,8 @@ def _drop_furniture(table: Table) -> None:
             repeats &= np.array(same)[field.cells.codes]
     furniture = repeats
     first = filled.argmax(axis=0)
-    # A lone cell may be an item of which only the name is known, so more must mark a caption.
-    for row in np.flatnonzero(counts == 1).tolist() if width > 2 else ():
-        cell = table.fields[first[row]].cells.cell(row)
-        furniture[row] = bool(_CAPTION.search(cell)) or (row > 0 and not counts[row - 1])
+    if width > 2:
+        furniture[_captions(table, counts, first)] = True
     for at in np.unique(first).tolist():
         cells = table.fields[at].cells
         totals = np.array([bool(_TOTAL.fullmatch(level)) for level in cells.levels])
@@ -115,6 +114,25 @@ def _drop_furniture(table: Table) -> None:
             f"Left out as totals, captions, units or repeated headings: row {listed(numbers)}."
         )
     table.keep(~furniture)
+
+
+def _captions(table: Table, counts: NDArray[np.intp], first: NDArray[np.intp]) -> list[int]:
+    """Return the rows that head a section or remark on the table, given each row's filled cells.
+
+    A lone cell may be an item of which only the name is known, so more must mark it: its wording,
+    a gap above it, or being one of several in its column that head the items from the top down.
+    """
+    lone = np.flatnonzero(counts == 1).tolist()
+    heads = [
+        row for row in lone if first[row] == first[0] and (counts[row + 1 : row + 2] > 1).any()
+    ]
+    sections = heads if len(heads) > 1 and heads[0] == 0 else []
+    return sections + [
+        row
+        for row in lone
+        if _CAPTION.search(table.fields[first[row]].cells.cell(row))
+        or (row and not counts[row - 1])
+    ]
 
 
 def _take_units(table: Table) -> bool:
