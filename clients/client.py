@@ -59,6 +59,10 @@ class Client:
         """Begin a dialogue, with the constraints of an earlier one if `state` is given."""
         return self._converse({"type": "start", "rater": self.rater, "state": list(state)})
 
+    def take_part(self, study: str, participant: str) -> System:
+        """Begin a participant's dialogue. Its `task` says what to do."""
+        return self._converse({"type": "start", "study": study, "participant": participant})
+
     def resume(self, token: str) -> System:
         return self._converse({"type": "resume", "token": token})
 

@@ -122,7 +122,10 @@ class _ServerFrame(Struct, tag=str.lower, omit_defaults=True):
 
 
 class System(_ServerFrame):
-    """The agent's turn. It is sent once the turn is on disk."""
+    """The agent's turn. It is sent once the turn is on disk.
+
+    In a study, `task` is the participant's card, and `goal` the same as acts.
+    """
 
     dialogue: str
     token: str
@@ -137,6 +140,7 @@ class System(_ServerFrame):
     rater: str | None = None
     history: list[Exchange] | None = None
     task: list[str] | None = None
+    goal: Acts | None = None
 
 
 class Ended(_ServerFrame):

@@ -15,7 +15,9 @@ from msgspec import Struct
 
 from askless.agent.errors import InputError
 from askless.clients.client import Client
+from askless.clients.protocol import System
 from askless.clients.simulated.multi.score import Score, Scored, average
+from askless.clients.simulated.remote_participants import Participants
 from askless.clients.simulated.rollout import SUCCESS_REWARD
 from askless.clients.simulated.user import Population, SimulatedUser
 
@@ -55,7 +57,12 @@ def read_status(url: str) -> Status:
 
 def visit(client: Client, user: SimulatedUser, answer: Callable[[bool], bool]) -> Visit:
     """Hold one dialogue. If the server asks, `answer` turns the truth into a rating."""
-    reply = client.start()
+    return _converse(client, client.start(), user, answer)
+
+
+def _converse(
+    client: Client, reply: System, user: SimulatedUser, answer: Callable[[bool], bool]
+) -> Visit:
     while not user.done and reply.acts[0].intent != "bye":
         # At the turn limit the user still takes in the last answer, which can complete the goal.
         said = user.reply(reply.acts)
@@ -71,7 +78,7 @@ def visit(client: Client, user: SimulatedUser, answer: Callable[[bool], bool]) -
 
 def send_users(
     url: str,
-    population: Population,
+    population: Population | Participants,
     answer: Callable[[bool, Random], bool],
     *,
     users: int,
@@ -88,8 +95,14 @@ def send_users(
     stop = Event()
     paced = read_status(url).learning
 
-    def hold(client: Client, rng: Random) -> Visit:
-        return visit(client, population(rng), lambda truth: answer(truth, rng))
+    def hold(client: Client, number: int) -> Visit:
+        rng = Random(f"{seed} remote {number}")
+        if isinstance(population, Participants):
+            opening = client.take_part(population.study, f"simulated-{seed}-{number}")
+            user = population.given(opening.goal or (), rng)
+        else:
+            opening, user = client.start(), population(rng)
+        return _converse(client, opening, user, lambda truth: answer(truth, rng))
 
     def keep_visiting() -> None:
         try:
@@ -97,7 +110,7 @@ def send_users(
                 while not stop.is_set() and (number := next(numbers, None)) is not None:
                     if paced:
                         _wait_for_learner(url, stop)
-                    visits[number] = hold(client, Random(f"{seed} remote {number}"))
+                    visits[number] = hold(client, number)
                     on_visit()
         except BaseException:
             stop.set()

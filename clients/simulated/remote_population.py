@@ -8,6 +8,7 @@ from askless.agent.errors import InputError
 from askless.clients.simulated.multi.typing import typing_visitors
 from askless.clients.simulated.people import people
 from askless.clients.simulated.remote import Status
+from askless.clients.simulated.remote_participants import Participants
 from askless.clients.simulated.task import Task
 from askless.clients.simulated.user import Population
 
@@ -19,16 +20,20 @@ def population_for(
     env: int | None = None,
     seed: int = 0,
     text: bool = False,
+    study: str | None = None,
     corpus: Path | None = None,
-) -> Population:
-    """`domain` and `env` default to the server's. People who type `text` have no env."""
+) -> Population | Participants:
+    """`domain` and `env` default to the server's. People who type have no env."""
     if domain is None and server.domain not in BUILT_IN:
         raise InputError(f"The server talks about {server.domain}. Give its catalogue as --domain.")
     catalogue = load_domain(domain or server.domain)
     if catalogue.name != server.domain:
         raise InputError(f"The server talks about {server.domain}, not {catalogue.name}.")
-    if text and (env or server.env):
-        raise InputError("--text cannot be combined with --env: the benchmark's users do not type")
+    if (text or study) and (env or server.env):
+        flag = "--study" if study else "--text"
+        raise InputError(f"{flag} cannot be combined with --env: the benchmark's users do not type")
+    if study:
+        return Participants(study, catalogue)
     if text and isinstance(catalogue, MultiDomain):
         return typing_visitors(catalogue)
     if text:

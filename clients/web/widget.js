@@ -1,5 +1,5 @@
 // <script src="https://your-server/widget.js" async></script> puts a chat button on a page.
-// The page gets an "askless:dialogue" event, whose detail names each dialogue that begins.
+// The page gets an "askless:dialogue" event, whose detail names each dialogue that begins or resumes.
 (() => {
   const chat = new URL("./", document.currentScript.src);
   const corner = "position:fixed;right:16px;z-index:2147483000;border:0;box-shadow:0 6px 28px #0004;";
@@ -20,9 +20,11 @@
   }
 
   toggle.onclick = () => show(frame.style.display === "none");
+  let dialogue = null;
   addEventListener("message", ({ source, data }) => {
-    if (source === frame.contentWindow && data?.dialogue) {
-      dispatchEvent(new CustomEvent("askless:dialogue", { detail: { dialogue: data.dialogue } }));
+    if (source === frame.contentWindow && data?.dialogue && data.dialogue !== dialogue) {
+      dialogue = data.dialogue;
+      dispatchEvent(new CustomEvent("askless:dialogue", { detail: { dialogue } }));
     }
   });
 

@@ -70,6 +70,9 @@ def simulate(
     users: Annotated[int, typer.Option(min=1, max=2000, help="Sockets open at once.")] = 10,
     dialogues: Annotated[int, typer.Option(min=1, help="Dialogues in all.")] = 100,
     text: Annotated[bool, typer.Option("--text", help="Type sentences, not acts.")] = False,
+    study: Annotated[
+        str | None, typer.Option(help="Take part in this study: type, and follow its task cards.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Send simulated users and raters to a server. Its domain and env are the defaults."""
@@ -80,7 +83,9 @@ def simulate(
     from askless.server.progress import progress
 
     given = settings.model_dump(include={"domain", "env", "corpus"}, exclude_unset=True)
-    population = population_for(remote.read_status(url), **given, seed=settings.seed, text=text)
+    population = population_for(
+        remote.read_status(url), **given, seed=settings.seed, text=text, study=study
+    )
     try:
         with progress("Simulating", dialogues) as advance:
             visits = remote.send_users(
@@ -93,7 +98,8 @@ def simulate(
                 on_visit=lambda: advance(1),
             )
     except ProtocolError as error:
-        raise InputError(f"The server refused a simulated user: {error}") from error
+        hint = " Another --seed sends other participants." * (error.code == "study_done")
+        raise InputError(f"The server refused a simulated user: {error}{hint}") from error
     result = remote.summarise(visits)
     summary = (
         f"In {dialogues} dialogues: {result['success']:.1%} success, "

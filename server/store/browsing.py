@@ -33,6 +33,14 @@ def totals(connection: Connection, scope: str) -> dict[str, int]:
     return {name: count or 0 for name, count in connection.execute(query).mappings().one().items()}
 
 
+def chats_by_version(connection: Connection, scope: str) -> dict[str, tuple[int, float]]:
+    """Return how many of the latest finished dialogues each version held, and their mean turns."""
+    recent = _recent(scope)
+    query = select(recent.c.policy, func.count(), func.avg(recent.c.turns))
+    rows = connection.execute(query.where(recent.c.ending.is_not(None)).group_by(recent.c.policy))
+    return {policy: (chats, float(mean)) for policy, chats, mean in rows}
+
+
 def questions_in_order(connection: Connection, scope: str) -> list[bool]:
     """Say of each of the latest finished dialogues, oldest first, whether its user was asked."""
     recent = _recent(scope)

@@ -11,10 +11,14 @@ from askless.server.store.schema import dialogues, labels, turns
 _AT_A_TIME: Final = 200
 
 
-def erase_person(connection: Connection, person: str) -> int:
-    """Delete some dialogues of a rater or a study participant. Repeat until this returns zero."""
-    in_study = dialogues.c.study.is_not(None) & (dialogues.c.participant == person)
-    return _erase(connection, or_(dialogues.c.rater == person, in_study), unlearn=True)
+def erase_person(connection: Connection, person: str, study: str | None = None) -> int:
+    """Delete some dialogues of a rater or a participant. Repeat until this returns zero.
+
+    Two studies may give one id to different people, so a `study` confines it to its participant.
+    """
+    studies = dialogues.c.study.is_not(None) if study is None else dialogues.c.study == study
+    took_part = studies & (dialogues.c.participant == person)
+    return _erase(connection, or_(dialogues.c.rater == person, took_part), unlearn=True)
 
 
 def erase_older(connection: Connection, time: float) -> int:

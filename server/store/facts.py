@@ -7,9 +7,8 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 from sqlalchemy import RowMapping
 
-from askless.agent.dialogue.acts import Act, Acts
+from askless.agent.dialogue.acts import Acts
 from askless.agent.dialogue.episode import Ending, Episode, Label, Turn
-from askless.agent.domain.wish import DONTCARE
 
 Source: TypeAlias = Literal["user", "outcome", "operator"]
 SOURCES: Final[tuple[Source, ...]] = ("user", "outcome", "operator")
@@ -90,15 +89,16 @@ def header_from(row: RowMapping) -> Header:
     return Header(**fields)
 
 
-def turn_row(dialogue: str, number: int, time: float, turn: Turn) -> dict[str, Any]:
-    likeliest = turn.heard[0].acts if turn.heard else ()
+def turn_row(
+    dialogue: str, number: int, time: float, turn: Turn, missed: bool = False
+) -> dict[str, Any]:
     return {
         "dialogue": dialogue,
         "number": number,
         "time": time,
         "text": turn.text,
         "reply": turn.reply,
-        "missed": turn.text is not None and all(map(_is_empty, likeliest)),
+        "missed": missed,
         "meaning": _json(Turn(turn.heard, turn.picks, turn.acts)),
         "booking": any(act.intent in BOOKING_INTENTS for act in turn.acts) or None,
     }
@@ -106,11 +106,6 @@ def turn_row(dialogue: str, number: int, time: float, turn: Turn) -> dict[str, A
 
 def turn_from(row: RowMapping) -> Turn:
     return replace(_TURN.decode(row["meaning"]), text=row["text"], reply=row["reply"])
-
-
-def _is_empty(act: Act) -> bool:
-    """A value with no slot is a wish that nothing in the catalogue was found for."""
-    return act.intent == "null" or (act.slot is None and act.value not in (None, DONTCARE))
 
 
 def _json(value: object) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,11 @@ class FolderInUse(InputError):
 def locked(folder: Path, name: str = "writer") -> Iterator[None]:
     """Make the folder if need be, close it to other users, and hold one of its locks."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & stat.S_ISVTX:
+        raise InputError(
+            f"{folder} is shared by all users, and a data directory is closed to them. "
+            f"Give a folder of its own, such as --data-dir {folder / 'askless-data'}."
+        )
     folder.chmod(0o700)
     try:
         held = FileLock(folder / f"{name}.lock", mode=0o600).acquire(blocking=False)

@@ -27,12 +27,16 @@ _ADD_EVENT: Final = schema.events.insert().inline()
 
 
 class Change(Struct, frozen=True):
-    """Takes a dialogue from `before`, which is None if it is new, to `after`."""
+    """Takes a dialogue from `before`, which is None if it is new, to `after`.
+
+    `missed` marks a typed turn that the agent did not understand.
+    """
 
     before: Header | None
     after: Header
     turn: Turn | None = None
     rating: Rating | None = None
+    missed: bool = False
 
 
 def commit_changes(connection: Connection, changes: Sequence[Change]) -> list[bool]:
@@ -58,7 +62,7 @@ def commit_changes(connection: Connection, changes: Sequence[Change]) -> list[bo
             if after.ending and after.turns:
                 events.append((after, "ended"))
         if change.turn:
-            turns.append(turn_row(after.id, after.turns, after.updated, change.turn))
+            turns.append(turn_row(after.id, after.turns, after.updated, change.turn, change.missed))
         if change.rating:
             ratings.append(change.rating)
             events.append((after, "rated"))

@@ -77,10 +77,12 @@ class Progress(Struct, frozen=True):
     """`cursor` is the last event that the learner has acted on.
 
     `calibration` gives each bin's predicted and rated success and its size. `dissent` is whether
-    nearly all recent ratings say no to dialogues that plainly did what was asked.
+    nearly all recent ratings say no to dialogues that plainly did what was asked. `baseline` is the
+    handcrafted policy's success at the gate.
     """
 
     cursor: int = 0
+    baseline: float | None = None
     points: tuple[Point, ...] = ()
     calibration: tuple[tuple[float, float, int], ...] = ()
     dissent: bool = False

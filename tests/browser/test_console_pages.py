@@ -118,3 +118,14 @@ def test_a_whole_study_from_its_link_to_its_export(server, console, say):
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         (row,) = csv.DictReader(file)
     assert (row["participant"], row["success"], row["objective"]) == ("P01", "true", "true")
+
+
+def test_participants_who_share_a_browser_are_different_raters(server, page, say):
+    server.api("PUT", "studies/lab", {"consent": "May we?", "quota": 5})
+    for who in ("first", "second"):
+        page.goto(f"{server.url}/?study=lab&participant={who}")
+        page.get_by_role("button", name="I agree").click()
+        say("at the lab's computer")
+    found = server.api("GET", "dialogues?q=lab's computer")["dialogues"]
+
+    assert len({each["header"]["rater"] for each in found}) == 2

@@ -34,9 +34,10 @@ class Guide(ExitStack):
         super().__init__()
         self.folder = Path(folder)
         text = (GUIDES / page).read_text(encoding="utf-8")
-        for old, new in (swaps or {}).items():
+        for old in swaps or ():
             assert old in text, f"{page} no longer says {old!r}"
-            text = text.replace(old, str(new))
+        if swaps:
+            text = re.sub("|".join(map(re.escape, swaps)), lambda old: str(swaps[old[0]]), text)
         self._blocks = [
             (info, body)
             for info, body in _FENCED.findall(text)

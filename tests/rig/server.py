@@ -38,6 +38,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 class Program:
     """A command that runs until it is stopped, and can be started again."""
 
@@ -73,17 +78,16 @@ class Program:
         self.kill()
 
 
-class Server(Program):
-    def __init__(self, folder, *flags):
-        self.port = free_port()
-        super().__init__(folder, "serve", "--port", self.port, *flags)
+class Remote:
+    """A server's routes, on a port that is free. Whoever starts it there sets `process`."""
+
+    def __init__(self, folder):
+        self.folder, self.port = Path(folder), free_port()
         self.url, self.ws = f"http://127.0.0.1:{self.port}", f"ws://127.0.0.1:{self.port}/ws"
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
 
-    def start(self):
-        self.launch()
-        eventually(self.status)
-        return self
+    def log(self):
+        return "The server has stopped."
 
     def status(self):
         assert self.process.poll() is None, self.log()
@@ -105,6 +109,17 @@ class Server(Program):
     def labels(self, dialogue=None):
         lines = map(json.loads, self.request("GET", "/api/export").content.splitlines())
         return [line for line in lines if dialogue in (None, line["dialogue"])]
+
+
+class Server(Program, Remote):
+    def __init__(self, folder, *flags):
+        Remote.__init__(self, folder)
+        Program.__init__(self, folder, "serve", "--port", self.port, *flags)
+
+    def start(self):
+        self.launch()
+        eventually(self.status)
+        return self
 
     def learner(self):
         """Return the process id of the server's learner, if it is running."""

@@ -5,6 +5,9 @@ from rig.server import askless
 from rig.wire import Wire
 from websockets.exceptions import InvalidStatus
 
+from askless.agent.errors import InputError
+from askless.server.store.folder import locked
+
 PRIVATE = [
     *("GET /metrics", "GET /api/overview", "GET /api/dialogues", "GET /api/dialogues/x"),
     *("GET /api/queue", "GET /api/raters", "GET /api/sentences", "GET /api/studies"),
@@ -107,3 +110,19 @@ def test_a_second_server_cannot_share_a_data_directory(server):
     done = askless("serve", "--data-dir", server.folder, "--port", 0, check=False)
 
     assert "Another askless process is using" in done.stderr
+
+
+def test_the_log_names_the_flag_when_a_site_that_is_not_allowed_frames_the_chat(server):
+    for site in ("http://localhost:8080", "http://localhost:8080", "https://shop.example"):
+        server.http.get("/", headers={"Sec-Fetch-Dest": "iframe", "Referer": f"{site}/tents"})
+
+    assert server.log().count("--allow-origin http") == 1
+    assert "--allow-origin http://localhost:8080\n" in server.log()
+
+
+def test_a_folder_that_all_users_share_is_not_closed_to_them(tmp_path):
+    tmp_path.chmod(0o1777)
+
+    with pytest.raises(InputError, match="shared by all users"), locked(tmp_path):
+        pass
+    assert tmp_path.stat().st_mode & 0o777 == 0o777

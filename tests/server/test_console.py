@@ -89,3 +89,11 @@ def test_metrics_count_what_was_stored(server):
 def test_an_unknown_version_cannot_be_pinned_or_rolled_back_to(server):
     assert server.request("PATCH", "/api/controls", {"pinned": "tume-99"}).status_code == 404
     assert server.request("POST", "/api/rollback", {"version": "tume-99"}).status_code == 404
+
+
+def test_a_wish_for_what_the_catalogue_lacks_is_listed_to_be_taught(server, wire):
+    texts = ["cheap Klingon food", "any area", "Thai food"]
+    wire.chat(texts)
+    missed = [row["text"] for row in server.api("GET", "sentences")["missed"]]
+
+    assert [text in missed for text in texts] == [True, False, False]

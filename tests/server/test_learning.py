@@ -81,6 +81,15 @@ def test_a_truncated_checkpoint_falls_back_to_the_last_good_one_and_says_so(site
     assert site.learner.step() is False
 
 
+def test_a_checkpoint_that_is_ahead_of_a_replaced_store_is_not_carried_on(trained, tmp_path):
+    shutil.copytree(trained[0] / "learning", tmp_path / "learning")
+    with Site(tmp_path, env=4, no_warm_up=True).start_learner() as site:
+        site.visits(5)
+
+        assert "ahead of the store" in site.news()
+        assert site.board.progress.points[-1].dialogues == 5
+
+
 @pytest.mark.parametrize("loses_in_simulation", [False, True])
 def test_an_equal_version_takes_over_after_its_trial_unless_it_lost_simulated_success(
     site, monkeypatch, loses_in_simulation

@@ -1,6 +1,7 @@
 from collections import Counter
 
 import pytest
+from rig.server import askless
 from rig.site import Site
 from rig.wire import Wire
 
@@ -75,3 +76,32 @@ def test_participants_are_shared_evenly_and_keep_their_arm_and_task(tmp_path):
 
         assert Counter(policy for policy, _ in first) == {"handcrafted": 3, "untrained": 3}
         assert [arrive(f"p{number}") for number in range(6)] == first
+
+
+def test_deleting_a_participant_spares_another_studys_with_the_same_id(server, wire):
+    dialogues = []
+    for name in ("spring", "autumn"):
+        set_up(server, name, 5)
+        dialogues.append(wire.send("start", study=name, participant="1")["dialogue"])
+        finish(wire)
+
+    assert server.api("DELETE", "people/1?study=spring") == {"deleted": 1}
+    assert [len(server.labels(each)) for each in dialogues] == [0, 1]
+
+
+def test_exporting_a_misspelt_study_is_refused(server):
+    refusal = server.request("GET", "/api/export?study=pilto")
+
+    assert refusal.status_code == 400
+    assert "a study called pilto" in refusal.text
+
+
+def test_simulated_participants_run_their_errands_in_several_catalogues_once(town):
+    set_up(town, "errands", 50)
+    command = ("simulate", "--url", town.ws, "--study", "errands", "--dialogues", 12)
+    askless(*command)
+    lines = [line for line in town.labels() if line["about"].get("study") == "errands"]
+
+    assert len(lines) == 12
+    assert sum(line["success"] and line["about"]["objective"] for line in lines) >= 9
+    assert "Another --seed" in askless(*command, check=False).stderr

@@ -20,7 +20,7 @@ export class Conversation {
 
   #link = new Link((frame) => this.#ended(frame));
   #steps = Promise.resolve();
-  #rater = memory("rater");
+  #rater;
   #token;
   #enrolment;
   #show;
@@ -33,6 +33,8 @@ export class Conversation {
   constructor(show, enrolment) {
     this.#show = show;
     this.#enrolment = enrolment;
+    // Participants who take turns at one computer are different raters.
+    this.#rater = memory(`rater ${JSON.stringify(enrolment)}`);
     this.#token = memory(`token ${JSON.stringify(enrolment)}`);
   }
 

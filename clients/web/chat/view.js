@@ -53,11 +53,12 @@ export function suggestions(texts, choose) {
 }
 
 // With several catalogues, only the wishes for the one that is being talked about.
-export function wishes({ state, acts }, { labels, times }) {
+export function wishes({ state, acts }, { labels, units, times }) {
   const domain = acts.findLast((act) => act.domain)?.domain;
   const shown = state.filter((wish) => wish.domain === domain && wish.value !== "dontcare");
   const tags = [...Map.groupBy(shown, ({ slot }) => slot)].map(([slot, parts]) => {
-    const written = times.includes(slot) ? asTime : ({ op, value }) => (OPS[op] ?? "") + value;
+    const [before, after] = units[domain][slot] ?? ["", ""];
+    const written = times.includes(slot) ? asTime : ({ op, value }) => (OPS[op] ?? "") + before + value + after;
     const label = labels[domain][slot] ?? DETAILS[slot] ?? slot;
     return h("span", { className: "tag" }, `${capitalised(label)}: ${parts.map(written).join(", ")}`);
   });

@@ -41,15 +41,15 @@ export async function dialogue(id) {
     section(
       "Labels",
       table(["From", "Verdict", "Why", "When"], given, "None yet."),
-      row(button("It helped", () => label(true)), button("It did not", () => label(false)), eraser(header.participant ?? header.rater)),
+      row(button("It helped", () => label(true)), button("It did not", () => label(false)), eraser(header.participant ?? header.rater, header.study)),
     ),
   ];
 }
 
-export function eraser(person) {
+export function eraser(person, study) {
   return button("Delete this person's dialogues", async () => {
-    if (!confirm(`Delete every dialogue and label of ${person}? This cannot be undone.`)) return;
-    await call("DELETE", `people/${encodeURIComponent(person)}`);
+    if (!confirm(`Delete every dialogue and label of ${person}${study ? ` in the study ${study}` : ""}? This cannot be undone.`)) return;
+    await call("DELETE", `people/${encodeURIComponent(person)}?${new URLSearchParams(study ? { study } : {})}`);
     location.hash.startsWith("#dialogue/") ? (location.hash = "dialogues") : reload();
   });
 }

@@ -81,7 +81,7 @@ class Learner:
         """Carry on from a checkpoint, or else from the live version and the latest dialogues."""
         pupil, say, run = self._pupil, self._bulletin.say, self._settings.run
         fits = self._live is not None and self._live.kind == self._settings.policy
-        if not pupil.restore(say):
+        if not pupil.restore(self._old_news, say):
             from_run = run is not None and self._releases.release.live == self._controls.run
             if not (run and from_run and pupil.adopt(run / TRAINER_FILE, say)):
                 pupil.begin(self._live if fits else None)
@@ -155,7 +155,9 @@ class Learner:
             tensors = pupil.trainer.rewards.judge().export()
             judge = save({name: tensor.contiguous() for name, tensor in tensors.items()})
             self._judged_at = pupil.dialogues
-        progress = replace(self._bulletin.progress, cursor=pupil.cursor)
+        progress = replace(
+            self._bulletin.progress, cursor=pupil.cursor, baseline=releases.gate.handcrafted
+        )
         rewards = pupil.rewards_of_latest(new_dialogues)
         self._send(Publication(progress, releases.release, releases.unpublished, judge, rewards))
         releases.unpublished = None

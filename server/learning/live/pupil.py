@@ -29,11 +29,14 @@ class Pupil:
         self.trainer = self._new_trainer(None)
         self.cursor = self.dialogues = 0
 
-    def restore(self, say: Callable[[str], None]) -> bool:
+    def restore(self, last_event: int, say: Callable[[str], None]) -> bool:
         """Carry on from the newest checkpoint that can be used, and say whether there was one."""
         for path in (self._folder / CHECKPOINT, self._folder / _PREVIOUS):
             if path.exists() and (notes := self._load(path, say)) is not None:
                 if notes["epoch"] != self._epoch:
+                    break
+                if notes["cursor"] > last_event:
+                    say(f"{path} is ahead of the store, which must have been replaced.")
                     break
                 if path.name == _PREVIOUS:
                     say(f"Fell back to the last good checkpoint, {path}.")

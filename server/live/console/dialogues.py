@@ -1,6 +1,7 @@
 """Finding dialogues and bookings, reading one closely, and deleting a person's."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Final
 
 from fastapi import APIRouter, HTTPException, Response
@@ -58,8 +59,8 @@ def dialogue_routes(service: Service) -> APIRouter:
         return json(await service.storage.read(read_bookings, service.scope, before))
 
     @routes.delete("/people/{person}")
-    async def forget(person: str) -> Response:
-        return json({"deleted": await erase(service, erase_person, person)})
+    async def forget(person: str, study: str | None = None) -> Response:
+        return json({"deleted": await erase(service, partial(erase_person, study=study), person)})
 
     return routes
 

@@ -49,6 +49,8 @@ def learning_routes(service: Service) -> APIRouter:
                 "points": progress.points,
                 "calibration": progress.calibration,
                 "log": progress.log,
+                "baseline": progress.baseline,
+                "held": await storage.read(browsing.chats_by_version, scope),
                 "versions": (await storage.read(list_versions, scope))[:_SHOWN_VERSIONS],
             }
         )

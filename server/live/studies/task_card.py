@@ -1,7 +1,6 @@
 """What a participant is asked to find out and to book, and whether they did."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from random import Random
 from typing import Final
 
@@ -10,14 +9,13 @@ from msgspec.structs import replace
 from askless.agent.dialogue.acts import NO_NAME, Act, Acts
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.multi import MultiDialogue
-from askless.agent.dialogue.people.wishes import wish_reader
 from askless.agent.dialogue.state import wish_acts
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.multi import MultiDomain
 from askless.agent.domain.slot import NAME
-from askless.agent.domain.wish import Constraints
 from askless.agent.language.multi.booking_replies import terms
 from askless.agent.language.speaking.descriptions import Describer
+from askless.clients.errands import Errand, errands_of
 from askless.clients.simulated.multi.frequencies import DETAIL_VALUES
 from askless.clients.simulated.people.goal import draw_goal
 
@@ -44,19 +42,18 @@ def draw_task(domain: Domain, rng: Random) -> Acts:
 
 def instructions(task: Acts, domain: Domain) -> list[str]:
     steps = []
-    for catalogue, errand in _errands(task, domain):
-        describer = Describer(catalogue)
-        steps.append(f"Find {describer.items(list(_wishes(errand, catalogue)))}.")
-        asked = [slot for slot in _questions(errand) if slot in catalogue.slots]
-        steps += (f"Find out its {describer.slots[slot].label}." for slot in asked)
-        if (details := _booking(errand)) is not None:
-            steps.append(f"Book it{terms(details)}.")
+    for errand in errands_of(task, domain):
+        describer = Describer(errand.domain)
+        steps.append(f"Find {describer.items(list(errand.wishes))}.")
+        steps += (f"Find out its {describer.slots[slot].label}." for slot in errand.questions)
+        if errand.booking is not None:
+            steps.append(f"Book it{terms(errand.booking)}.")
     return steps
 
 
 def was_met(task: Acts, dialogue: Dialogue) -> bool:
     """Say whether each errand had an item that meets it, with its questions and any booking."""
-    return all(_was_run(*each, dialogue) for each in _errands(task, dialogue.domain))
+    return all(_was_run(errand, dialogue) for errand in errands_of(task, dialogue.domain))
 
 
 def _draw_errand(domain: Domain, rng: Random) -> Acts:
@@ -67,45 +64,19 @@ def _draw_errand(domain: Domain, rng: Random) -> Acts:
     return (*wishes, *(Act("request", slot) for slot in questions))
 
 
-def _errands(task: Acts, domain: Domain) -> Iterator[tuple[Domain, Acts]]:
-    if not isinstance(domain, MultiDomain):
-        yield domain, task
-        return
-    for name in dict.fromkeys(act.domain or "" for act in task):
-        if name in domain.parts:
-            yield domain.parts[name].domain, tuple(act for act in task if act.domain == name)
-
-
-def _was_run(domain: Domain, errand: Acts, dialogue: Dialogue) -> bool:
+def _was_run(errand: Errand, dialogue: Dialogue) -> bool:
+    domain = errand.domain
     told: defaultdict[str, set[str | None]] = defaultdict(set)
     for turn in dialogue.turns:
         acts = [act for act in turn.acts if act.intent == "inform" and act.domain == domain.name]
         if acts and acts[0].slot == NAME and acts[0].value != NO_NAME:
             told[acts[0].value or ""].update(act.slot for act in acts)
-    fitting = domain.search(_wishes(errand, domain)).bits
-    if (details := _booking(errand)) is not None and isinstance(dialogue, MultiDialogue):
+    fitting = domain.search(errand.wishes).bits
+    if errand.booking is not None and isinstance(dialogue, MultiDialogue):
         topic = dialogue.topics.get(domain.name)
         made = topic.booking.made.items() if topic else ()
-        fitting &= sum(1 << row for row, (_, given) in made if given == details)
+        fitting &= sum(1 << row for row, (_, given) in made if given == errand.booking)
     return any(
-        domain.named(name).bits & fitting and slots.issuperset(_questions(errand))
+        domain.named(name).bits & fitting and slots.issuperset(errand.questions)
         for name, slots in told.items()
     )
-
-
-def _wishes(errand: Acts, domain: Domain) -> Constraints:
-    reader, found = wish_reader(domain), []
-    for slot in domain.searchable:
-        items = [act for act in errand if act.intent == "inform" and act.slot == slot]
-        if items and (wish := reader.read(slot, items)) is not None:
-            found.append((slot, wish))
-    return tuple(found)
-
-
-def _questions(errand: Acts) -> list[str]:
-    return [act.slot for act in errand if act.intent == "request" and act.slot]
-
-
-def _booking(errand: Acts) -> dict[str, str] | None:
-    acts = [act for act in errand if act.intent == "book"]
-    return {act.slot: act.value or "" for act in acts if act.slot} if acts else None

@@ -23,6 +23,7 @@ from askless.server.live.metrics import Metrics
 from askless.server.live.storage import Storage
 from askless.server.live.studies.task_card import was_met
 from askless.server.live.talk.chat import Chat
+from askless.server.live.talk.misses import was_missed
 from askless.server.settings import Settings
 from askless.server.store.journal import Change, commit_changes
 
@@ -130,7 +131,8 @@ class Desk:
         self._conclude([chat for _, chat, _ in pairs if chat.header.ending and chat.header.turns])
         for job, chat, before in pairs:
             said = None if job.heard is None else chat.dialogue.turns[-1]
-            job.change = Change(before, chat.header, said)
+            missed = job.text is not None and was_missed(job.heard or (), chat.dialogue.domain)
+            job.change = Change(before, chat.header, said, missed=missed)
 
     def _policy(self, chat: Chat) -> Policy:
         if chat.brain is None:

@@ -24,7 +24,7 @@ def opening(service: Service, chat: Chat, *, resumed: bool) -> list[ServerFrame]
     if frame.turn == 0:
         frame.rater = service.signer.token("rater", header.rater)
     if header.task is not None:
-        frame.task = instructions(header.task, domain)
+        frame.task, frame.goal = instructions(header.task, domain), header.task
     if resumed:
         start = rebuilt(service.task, header, ())
         greeting = Exchange(0, None, service.speech.say(start.last_acts, start), start.last_acts)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 
 from askless import clients
+from askless.agent.domain.inference.units import frame
 from askless.clients import protocol
 from askless.server.live.service import Service
 from askless.server.live.web.bodies import json
@@ -73,6 +74,10 @@ def public_routes(service: Service) -> APIRouter:
                 "description": domain.description,
                 "labels": {
                     each.name: {slot.name: slot.label for slot in each.slots.values()}
+                    for each in service.catalogues
+                },
+                "units": {
+                    each.name: {name: frame(each.slots[name].unit) for name in each.searchable}
                     for each in service.catalogues
                 },
                 "times": [slot for part in service.parts for slot in part.times],

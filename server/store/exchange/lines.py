@@ -10,6 +10,8 @@ from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from askless.agent.dialogue.episode import Turn
+from askless.agent.domain.spelling import listed
+from askless.agent.errors import InputError
 from askless.clients.protocol import Name
 from askless.server.store.facts import SOURCES, Header, Reason, Record, Source
 from askless.server.store.records import stream_records
@@ -45,6 +47,11 @@ def unpacked(word: str) -> bytes:
 
 
 def rated_records(connection: Connection, study: str | None) -> Iterator[Record]:
+    if study:
+        named = select(dialogues.c.study).where(dialogues.c.study.is_not(None)).distinct()
+        if study not in (known := connection.scalars(named).all()):
+            others = f" People have taken part in {listed(known)}." if known else ""
+            raise InputError(f"Nobody has taken part in a study called {study}.{others}")
     in_study = [dialogues.c.study == study] if study else []
     return stream_records(connection, dialogues.c.id.in_(select(labels.c.dialogue)), *in_study)
 
