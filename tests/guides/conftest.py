@@ -1,0 +1,1 @@
+from rig.browser import browser, page, say  # noqa: F401
