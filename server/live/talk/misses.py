@@ -1,7 +1,7 @@
 """Spots the typed turns that an operator could teach the agent."""
 
 from askless.agent.dialogue.acts import Act, Heard
-from askless.agent.dialogue.multi.routing import SAME
+from askless. import SAME
 from askless.agent.dialogue.people.wishes import wish_reader
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.multi import MultiDomain
