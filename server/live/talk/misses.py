@@ -1,7 +1,6 @@
 """Spots the typed turns that an operator could teach the agent."""
 
 from askless.agent.dialogue.acts import Act, Heard
-from askless. import SAME
 from askless.agent.dialogue.people.wishes import wish_reader
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.multi import MultiDomain
@@ -15,7 +14,7 @@ def was_missed(heard: Heard, domain: Domain) -> bool:
 
 
 def _is_unlisted(act: Act, domain: Domain) -> bool:
-    if act.intent != "inform" or act.value is None or act.value in (DONTCARE, SAME):
+    if act.intent != "inform" or act.value in (None, DONTCARE):
         return False
     if act.slot is None:
         return True
@@ -23,4 +22,4 @@ def _is_unlisted(act: Act, domain: Domain) -> bool:
         part = domain.parts.get(act.domain or "")
         return part is not None and _is_unlisted(act, part.domain)
     worded = act.slot in domain.searchable and domain.slots[act.slot].kind == "category"
-    return worded and not wish_reader(domain).knows(act.slot, act.value)
+    return worded and not wish_reader(domain).knows(act.slot, act.value or "")
