@@ -1,0 +1,1 @@
+"""Times every command, socket message, HTTP route and page. docs/speed.md has the method."""
