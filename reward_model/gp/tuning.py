@@ -6,7 +6,6 @@ from typing import Final
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from torch import Tensor
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
@@ -33,6 +32,9 @@ def log_evidence(process: Process, points: Tensor, sites: Sites) -> Tensor:
 
 def tuned(process: Process, points: Tensor, sites: Sites) -> Process:
     """Return a copy of the process, some steps closer to the likeliest hyperparameters."""
+    # A server never tunes, and starts sooner without it.
+    from scipy.optimize import minimize
+
     process = deepcopy(process)
     parameters = [parameter for parameter in process.parameters() if parameter.requires_grad]
 

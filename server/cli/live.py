@@ -1,5 +1,6 @@
 """`askless serve`, `learn`, `chat` and `simulate`."""
 
+import gc
 from typing import Annotated, Final
 
 import typer
@@ -27,6 +28,8 @@ _ACCESS: Final = ("allow_origin", "allow_host", "trusted_proxy")
 @with_settings("host", "port", *_LEARNING, "frozen", *_ACCESS, *_LIMITS, "retention_days")
 def serve(settings: Settings) -> None:
     """Serve the chat and the console, and learn from those who talk."""
+    # Starting makes many objects and little garbage. Once it runs, the server collects by itself.
+    gc.disable()
     from askless.agent.domain.load import read_source
     from askless.server.live.checks import check_disclosure, settle
     from askless.server.logs import log_to_stderr

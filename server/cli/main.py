@@ -1,5 +1,7 @@
 """The entry point. Commands import their heavy parts only when they run, so help is quick."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -21,6 +23,8 @@ app.add_typer(domain.commands, name="domain")
 
 
 def main() -> None:
+    # Python would otherwise take torch's objects apart one by one on its way out.
+    atexit.register(gc.freeze)
     try:
         app(prog_name="askless")
     except (InputError, OSError) as error:

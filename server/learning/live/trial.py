@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Final
 
-from scipy.stats import mannwhitneyu
-
 SHARE: Final = 0.5
 DOUBTFUL_SHARE: Final = 0.15
 CHATS: Final = 20
@@ -23,4 +21,7 @@ def shown_worse(these: Sequence[float], those: Sequence[float]) -> bool:
     """Given each chat's chance of success, say whether these are noticeably and surely lower."""
     if not these or not those or fmean(those) - fmean(these) <= _NOTICEABLE:
         return False
+    # Importing it takes half a second, which warm-up should not wait for.
+    from scipy.stats import mannwhitneyu
+
     return bool(mannwhitneyu(these, those, alternative="less").pvalue < _LEVEL)

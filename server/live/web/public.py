@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Final
 
-from fastapi import APIRouter, HTTPException, Response
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.staticfiles import StaticFiles
 
 from askless import clients
 from askless.agent.domain.inference.units import frame
@@ -22,22 +22,22 @@ def public_routes(service: Service) -> APIRouter:
     routes, domain, board = APIRouter(), service.task.domain, service.board
 
     @routes.get("/")
-    async def chat_page() -> Response:
-        return FileResponse(PAGES / "chat" / "index.html")
+    async def chat_page(request: Request) -> Response:
+        return _file(request, PAGES / "chat" / "index.html")
 
     @routes.get("/console")
-    async def console_page() -> Response:
-        return FileResponse(PAGES / "console" / "index.html")
+    async def console_page(request: Request) -> Response:
+        return _file(request, PAGES / "console" / "index.html")
 
     @routes.get("/widget.js")
-    async def widget() -> Response:
-        return FileResponse(PAGES / "widget.js")
+    async def widget(request: Request) -> Response:
+        return _file(request, PAGES / "widget.js")
 
     @routes.get("/plotly.js")
-    async def plotly() -> Response:
+    async def plotly(request: Request) -> Response:
         package = find_spec("plotly")
         assert package is not None
-        return FileResponse(Path(package.origin or "").parent / "package_data" / "plotly.min.js")
+        return _file(request, Path(package.origin or "").parent / "package_data" / "plotly.min.js")
 
     @routes.get("/protocol.schema.json")
     async def schema() -> Response:
@@ -87,3 +87,8 @@ def public_routes(service: Service) -> APIRouter:
         )
 
     return routes
+
+
+def _file(request: Request, path: Path) -> Response:
+    """Unlike a plain `FileResponse`, this sends nothing if the browser's copy is still good."""
+    return StaticFiles().file_response(path, path.stat(), request.scope)
