@@ -1,6 +1,6 @@
 """Accuracy and time of the success estimator, beside scikit-learn's and gpytorch's classifiers.
 
-Run `python benchmarks/estimator.py [--labels 100,1000,100000]`. All learn from the same simulated
+Run `python -m benchmarks.estimator [--labels 100,1000,100000]`. All learn from the same simulated
 dialogues, read into the same points. Users secretly fail any dialogue with a confirm, and 15% of
 labels are wrong. Beyond 10,000 labels dialogues recur, each time with a fresh label. Times are CPU
 time on one thread.
@@ -31,18 +31,13 @@ from askless.reward_model.model import RewardModel
 from askless.reward_model.reading.reader import Reader
 from askless.server.experiments.charts import Table
 from askless.server.experiments.pretraining import Wayward
+from benchmarks.clock import cpu_seconds
 
 CROWD = Crowd(0.15, "no-confirm")
 TESTED, DISTINCT, TIMED = 1000, 10_000, 200
 MOST_FOR_SCIKIT_LEARN = 1000
 """Its cost is cubic in the labels."""
 Predict = Callable[[np.ndarray], np.ndarray]
-
-
-def timed(work: Callable[..., object], *arguments: object) -> float:
-    started = process_time()
-    work(*arguments)
-    return 1000 * (process_time() - started)
 
 
 def scikit_learn(points: np.ndarray, verdicts: np.ndarray) -> Predict:
@@ -96,9 +91,9 @@ def ours(
 
     last = min(TIMED, len(rated) // 5)
     take(rated[:-last])
-    taking = [timed(take, [pair]) for pair in rated[-last:]]
+    taking = [1000 * cpu_seconds(take, [pair]) for pair in rated[-last:]]
     judge = model.judge()
-    deciding = [timed(judge.question, episode, 0.5) for episode in tests]
+    deciding = [1000 * cpu_seconds(judge.question, episode, 0.5) for episode in tests]
     return [
         *quality(np.array(judge.probabilities(tests)), truths),
         f"{median(deciding):.2f} (99%: {np.quantile(deciding, 0.99):.2f})",
@@ -134,7 +129,9 @@ def main() -> None:
                 started = process_time()
                 predict = fit(points[places], verdicts)
                 fitting = 1000 * (process_time() - started)
-                deciding = median(timed(predict, point[None]) for point in points[:TIMED])
+                deciding = median(
+                    1000 * cpu_seconds(predict, point[None]) for point in points[:TIMED]
+                )
                 scores = quality(predict(points[:TESTED]), truths)
                 rows.append([f"{count:,}", name, *scores, f"{deciding:.2f}", f"{fitting:.0f}"])
     header = ("Labels", "Classifier", "Accuracy", "Brier", "ms to decide", "ms for a label")

@@ -1,6 +1,6 @@
 """Compares the simulator with figures measured on PyDial, task by task.
 
-Usage: ASKLESS_SHARED=FOLDER python benchmarks/fidelity.py
+Usage: ASKLESS_SHARED=FOLDER python -m benchmarks.fidelity
 """
 
 import json

@@ -1,6 +1,6 @@
 """Compares the MultiWOZ simulator and evaluator with figures measured on ConvLab-3, and times them.
 
-Usage: ASKLESS_SHARED=FOLDER python benchmarks/multiwoz.py
+Usage: ASKLESS_SHARED=FOLDER python -m benchmarks.multiwoz
 """
 
 import json

@@ -1,6 +1,6 @@
 """Times simulation and training in environment 3, and flat DQN beside Stable-Baselines3's.
 
-Usage: python benchmarks/training.py PYDIAL_FOLDER
+Usage: python -m benchmarks.training PYDIAL_FOLDER
 """
 
 import sys
@@ -19,6 +19,7 @@ from askless.server.experiments.charts import Table
 from askless.server.learning.practice import assess, practise
 from askless.server.learning.trainer import Trainer
 from askless.server.settings import Settings
+from benchmarks.clock import cpu_seconds
 
 DIALOGUES = 4000
 SEED = 7
@@ -27,9 +28,7 @@ SEED = 7
 def simulate(source: str) -> float:
     """Return handcrafted dialogues per CPU second, from cold caches."""
     task = Task(load_domain(source), 3, SEED)
-    started = process_time()
-    assess(task, Handcrafted(), DIALOGUES, SEED)
-    return DIALOGUES / (process_time() - started)
+    return DIALOGUES / cpu_seconds(assess, task, Handcrafted(), DIALOGUES, SEED)
 
 
 def train(source: str) -> tuple[float, Trainer]:
@@ -59,9 +58,7 @@ def train_peer(source: str, ours: Trainer) -> float:
         gradient_steps=updates // rounds,
         seed=SEED,
     )
-    started = process_time()
-    model.learn(turns)
-    return process_time() - started
+    return cpu_seconds(model.learn, turns)
 
 
 def main() -> None:

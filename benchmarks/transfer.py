@@ -1,6 +1,6 @@
 """Trains the default learner on one catalogue and tests it on others, in environment 3.
 
-Usage: python benchmarks/transfer.py PYDIAL_FOLDER
+Usage: python -m benchmarks.transfer PYDIAL_FOLDER
 """
 
 import resource

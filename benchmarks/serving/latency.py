@@ -4,14 +4,12 @@ python -m benchmarks.serving.latency
 """
 
 import time
-from contextlib import closing
-from statistics import median, quantiles
+from random import Random
+from statistics import fmean, median, quantiles
 
-from sqlalchemy import func, select
-
-from askless.server.store import schema
-from askless.server.store.database import Database
-from benchmarks.serving.load import peak_megabytes, run_load, typed_dialogues, warmed_up_server
+from askless.agent.domain.load import load_domain
+from benchmarks.serving.history import add_history, typed_dialogues
+from benchmarks.serving.load import peak_megabytes, run_load, typed_scripts, warmed_up_server
 from tests.rig.server import eventually
 
 PAGES = ["overview", "dialogues", "dialogues?q=nowhere", "queue", "raters", "sentences"]
@@ -40,27 +38,19 @@ def measure(server, scripts):
     print(f"  start-up: {timed(server.start):.1f} s", flush=True)
 
 
-def add_history(folder, turns):
-    """Repeat the finished dialogues, with their labels, on earlier days."""
-    dialogues = schema.dialogues
-    finished = select(dialogues.c.id).where(dialogues.c.ending.is_not(None), dialogues.c.id >= "d")
-    with closing(Database(folder)) as database, database.writing() as connection:
-        each_day = connection.scalar(finished.with_only_columns(func.sum(dialogues.c.turns)))
-        for day in range(1, 2 + turns // each_day):
-            for table in (dialogues, schema.turns, schema.labels):
-                key, *rest = table.c
-                earlier = [c - 86_400 * day if c.name in ("started", "time") else c for c in rest]
-                rows = select(f"c{day:04}" + key, *earlier).where(key.in_(finished))
-                connection.execute(table.insert().from_select(table.c.keys(), rows))
+def fill(folder, turns):
+    domain, rng = load_domain("restaurants"), Random(1)
+    dialogues = typed_dialogues(domain, 1000, rng)
+    add_history(folder, domain, dialogues, round(turns / fmean(map(len, dialogues))), rng)
 
 
 if __name__ == "__main__":
-    scripts = typed_dialogues()
+    scripts = typed_scripts()
     with warmed_up_server() as server:
         print("From an empty store")
         measure(server, scripts)
         server.kill()
-        add_history(server.folder, 1_000_000)
+        fill(server.folder, 1_000_000)
         server.start()
         eventually(lambda: not server.status()["backlog"])
         print("With a million turns stored")

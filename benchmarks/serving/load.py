@@ -16,26 +16,14 @@ import uvloop
 from websockets.asyncio.client import connect
 
 from askless.agent.domain.load import load_domain
-from askless.agent.language.understanding import Understanding
-from askless.agent.policy.handcrafted import Handcrafted
-from askless.clients.simulated.people import people
-from askless.clients.simulated.rollout import Encounter, play
-from askless.clients.simulated.task import Task
+from benchmarks.serving.history import typed_dialogues
 from tests.rig.server import Server, eventually
 
 
-def typed_dialogues(count=3000):
-    """Return what simulated people type, so that the load itself need not simulate them."""
-    domain, rng, scripts = load_domain("restaurants"), Random(0), {}
-    understanding, users = Understanding(domain), people(domain, text=True)
-
-    def hear(text, dialogue):
-        scripts.setdefault(dialogue, []).append(text)
-        return understanding.hear(text, dialogue)
-
-    encounters = [Encounter(Task(domain).dialogue(), users(rng), hear) for _ in range(count)]
-    play(encounters, Handcrafted(), "", rng)
-    return list(scripts.values())
+def typed_scripts():
+    """Return what simulated people type to the built-in restaurants."""
+    dialogues = typed_dialogues(load_domain("restaurants"), 3000, Random(0))
+    return [[turn.text for turn in turns] for turns in dialogues]
 
 
 @contextmanager
@@ -52,7 +40,7 @@ def warmed_up_server(*flags):
         yield server
 
 
-def cpu_seconds(pid):
+def seconds_spent_by(pid):
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
@@ -121,12 +109,12 @@ def run_load(url, pid, scripts, *, sockets, seconds, period=0, talk=chat):
         if period:
             begun = await asyncio.gather(*(begin(each, next(shared), rng) for each in opened))
             talks = [partial(talk, begun=turns) for turns in begun]
-        before, until = cpu_seconds(pid), time.monotonic() + seconds
+        before, until = seconds_spent_by(pid), time.monotonic() + seconds
         pairs = zip(talks, opened, strict=True)
         await asyncio.gather(
             *(hold(each, shared, until, period, latencies) for hold, each in pairs)
         )
-        spent = cpu_seconds(pid) - before
+        spent = seconds_spent_by(pid) - before
         await asyncio.gather(*(each.close() for each in opened))
         return latencies, spent
 

@@ -3,24 +3,10 @@
 python -m benchmarks.serving.throughput
 """
 
-import socket
-import subprocess
-import sys
 import time
 
-from fastapi import FastAPI, WebSocket
-
-from benchmarks.serving.load import ask, run_load, typed_dialogues, warmed_up_server
-from tests.rig.server import eventually, free_port
-
-app = FastAPI()
-
-
-@app.websocket("/ws")
-async def echo(socket: WebSocket):
-    await socket.accept()
-    async for text in socket.iter_text():
-        await socket.send_text(text)
+from benchmarks.serving.bare import bare_server
+from benchmarks.serving.load import ask, run_load, typed_scripts, warmed_up_server
 
 
 async def be_echoed(socket, scripts, until, _, latencies):
@@ -30,26 +16,15 @@ async def be_echoed(socket, scripts, until, _, latencies):
             latencies.append(0)
 
 
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 def echo_rate(scripts):
-    port = free_port()
-    options = ["--port", str(port), "--log-level", "warning", "--ws", "websockets-sansio"]
-    bare = subprocess.Popen([sys.executable, "-m", "uvicorn", f"{__spec__.name}:app", *options])
-    try:
-        eventually(lambda: is_listening(port))
-        url = f"ws://127.0.0.1:{port}/ws"
-        turns, spent = run_load(url, bare.pid, scripts, sockets=200, seconds=4, talk=be_echoed)
-    finally:
-        bare.kill()
+    with bare_server() as (address, pid):
+        url = f"ws://{address}/ws"
+        turns, spent = run_load(url, pid, scripts, sockets=200, seconds=4, talk=be_echoed)
     return len(turns) / spent
 
 
 if __name__ == "__main__":
-    scripts = typed_dialogues()
+    scripts = typed_scripts()
     with warmed_up_server() as server:
         for _ in range(3):
             bare = echo_rate(scripts)

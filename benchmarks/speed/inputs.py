@@ -13,7 +13,7 @@ from askless.agent.domain.load import load_domain
 from askless.server.store.database import Database
 from askless.server.store.exchange.exporting import export
 from askless.server.store.notices import Controls, Point, Progress, Study, post_notice
-from benchmarks.catalogue import make_items, write
+from benchmarks.items import make_items, write
 from benchmarks.serving.bare import bare_server
 from benchmarks.serving.history import STUDY, add_history, typed_dialogues
 from tests.rig.server import Server, askless
