@@ -35,6 +35,7 @@ from benchmarks.clock import cpu_seconds
 
 CROWD = Crowd(0.15, "no-confirm")
 TESTED, DISTINCT, TIMED = 1000, 10_000, 200
+VARIATIONAL_STEPS = 400
 MOST_FOR_SCIKIT_LEARN = 1000
 """Its cost is cubic in the labels."""
 Predict = Callable[[np.ndarray], np.ndarray]
@@ -62,7 +63,7 @@ def variational(points: np.ndarray, verdicts: np.ndarray) -> Predict:
     model, likelihood = Variational(inputs[:192]), gpytorch.likelihoods.BernoulliLikelihood()
     bound = gpytorch.mlls.VariationalELBO(likelihood, model, len(inputs))
     optimiser = torch.optim.Adam(model.parameters(), lr=0.02)
-    for _ in range(400):
+    for _ in range(VARIATIONAL_STEPS):
         batch = torch.randperm(len(inputs))[:512]
         optimiser.zero_grad()
         (-bound(model(inputs[batch]), targets[batch])).backward()

@@ -23,7 +23,7 @@ from askless.clients.simulated.task import Task
 from askless.server.experiments.benchmark import DOMAINS, all_tasks
 from askless.server.experiments.charts import Table
 
-SEEDS = 20
+SEEDS, DIALOGUES = 20, {"hdc": 3000, "random": 1000}
 Samples = dict[str, list[float]]
 
 
@@ -85,8 +85,8 @@ def main() -> None:
     for name in all_tasks(shared):
         theirs = reference[name]
         means[name] = []
-        for key, policy, dialogues in ("hdc", Handcrafted(), 3000), ("random", Uniform(), 1000):
-            samples, intents = measure(shared / "data" / "pydial", name, policy, dialogues)
+        for key, policy in ("hdc", Handcrafted()), ("random", Uniform()):
+            samples, intents = measure(shared / "data" / "pydial", name, policy, DIALOGUES[key])
             known = theirs[key] | (theirs["calibration"] if key == "hdc" else {})
             for statistic, values in samples.items():
                 if known.get(statistic):

@@ -45,7 +45,7 @@ def train(source: str) -> tuple[float, Trainer]:
 def train_peer(source: str, ours: Trainer) -> float:
     """Give Stable-Baselines3 the same layers, batch size, turns and number of updates."""
     turns = ours.replay.turns
-    updates = int(ours.learner.export()["0/step"])
+    updates = int(ours.learner.optimiser.steps.max())
     rounds = 250
     model = DQN(
         "MlpPolicy",

@@ -21,7 +21,7 @@ from askless.server.settings import Settings
 
 SOURCE = "SFRestaurants"
 TARGETS = ("CamRestaurants", "Laptops11", "CamHotels")
-SEEDS = range(5)
+SEEDS, DIALOGUES = range(5), 4000
 
 
 def task(name: str, seed: int) -> Task:
@@ -34,7 +34,7 @@ def main() -> None:
     for seed in SEEDS:
         settings = Settings(env=3, seed=seed, reward="true", shaping="none")
         trainer = Trainer(task(SOURCE, seed), settings)
-        while (left := 4000 - trainer.replay.dialogues) > 0:
+        while (left := DIALOGUES - trainer.replay.dialogues) > 0:
             practise(trainer, left)
         for name in TARGETS:
             other = task(name, seed)

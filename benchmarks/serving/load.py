@@ -102,8 +102,6 @@ def run_load(url, pid, scripts, *, sockets, seconds, period=0, talk=chat):
     async def run():
         options = {"compression": None, "proxy": None, "ping_interval": None}
         opened = [await connect(url, **options) for _ in range(sockets)]
-        # The load must not add pauses of its own to what it measures.
-        gc.disable()
         latencies, shared, rng = [], cycle(scripts), Random(0)
         talks = [talk] * sockets
         if period:
@@ -118,4 +116,9 @@ def run_load(url, pid, scripts, *, sockets, seconds, period=0, talk=chat):
         await asyncio.gather(*(each.close() for each in opened))
         return latencies, spent
 
-    return uvloop.run(run())
+    # The load must not add pauses of its own to what it measures.
+    gc.disable()
+    try:
+        return uvloop.run(run())
+    finally:
+        gc.enable()

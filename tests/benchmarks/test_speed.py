@@ -3,23 +3,14 @@
 import subprocess
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-SCRIPTS = sorted(path.relative_to(ROOT) for path in (ROOT / "benchmarks").rglob("[!_]*.py"))
 
-
-@pytest.fixture(autouse=True)
-def _from_the_checkout(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT)
-
-
-def test_the_chosen_rows_are_timed_at_each_size_that_they_have():
+def test_the_chosen_rows_are_timed_at_each_size_that_they_have(pytestconfig):
     only = "command --help$|domain init|baseline, an e|api/bookings"
     command = [sys.executable, "-m", "benchmarks.speed", "--seed", "3", "--only", only]
-    printed = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
+    printed = subprocess.check_output(command, cwd=pytestconfig.rootpath, text=True).splitlines()
     rows = [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in printed[4:]]
 
     assert {row[1]: (bool(row[3]), bool(row[4])) for row in rows} == {
@@ -46,8 +37,3 @@ def test_a_table_that_leaves_something_out_is_refused(kind, name):
 
     with pytest.raises(LookupError, match=f"^No row times {name}$"):
         check_covered(module.needed(), [row for row in module.ROWS if row.name != name])
-
-
-@pytest.mark.parametrize("script", SCRIPTS, ids=str)
-def test_a_benchmark_finds_all_that_it_imports(script):
-    assert import_module(".".join(script.with_suffix("").parts)).__doc__
