@@ -12,6 +12,7 @@ from askless.agent.language.for_domain import speech_for, understanding_for
 from askless.clients.simulated.multi.typing import typing_visitors
 from askless.clients.simulated.people import people
 from askless.clients.simulated.sample import converse
+from askless.server.live.talk.misses import was_missed
 from askless.server.store import schema
 from askless.server.store.database import Database
 from askless.server.store.facts import Header, Rating, header_row, turn_row
@@ -54,7 +55,10 @@ def add_history(folder, domain, dialogues, count, rng):
                 if number % 21 == 0:
                     known |= {"study": STUDY, "participant": f"p{number}", "objective": True}
                 headers.append(Header(name, domain.name, rater, HANDCRAFTED, when, when, **known))
-                rows = [turn_row(name, at, when, turn) for at, turn in enumerate(turns, 1)]
+                rows = [
+                    turn_row(name, at, when, turn, was_missed(turn.heard, domain))
+                    for at, turn in enumerate(turns, 1)
+                ]
                 connection.execute(_ADD_TURNS, rows)
             connection.execute(schema.dialogues.insert(), list(map(header_row, headers)))
     return headers

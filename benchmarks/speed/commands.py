@@ -1,9 +1,9 @@
 """Each command, as a new process from its start to its end."""
 
 import pkgutil
+import signal
 import subprocess
 import sys
-from contextlib import ExitStack
 from functools import partial
 
 from typer.main import get_command
@@ -56,8 +56,11 @@ def serve_until(ready):
     def trials(inputs):
         flags = ("--domain", inputs.catalogue, "--seed", inputs.shared.seed)
         server, text = Server(inputs.new_data_dir(), *flags), inputs.remarks[0].text
-        with ExitStack() as running:
-            yield lambda: ready(running.enter_context(server), text)
+        try:
+            yield lambda: ready(server.start(), text)
+        finally:
+            # The learner of a server that is killed outright would linger into the next row.
+            server.kill(signal.SIGTERM)
 
     return trials
 

@@ -96,7 +96,7 @@ ROWS = [
     Row("widget, opened until the greeting", "catalogue", visits(widget)),
     console("overview"),
     console("overview, with its plots", ".plots:not(:has(.plot:empty))"),
-    console("dialogues"),
+    console("dialogues", grows="store, turns"),
     console("dialogue", grows="catalogue, turns", argument=dialogue),
     console("bookings").in_town(),
     console("labelling"),

@@ -96,7 +96,7 @@ ROWS = [
     route("GET /healthz", "store"),
     route("GET /metrics", "store"),
     route("GET /api/overview", "store"),
-    route("GET /api/dialogues", "store"),
+    route("GET /api/dialogues", "store, turns"),
     route("GET /api/dialogues, a search in vain", "store", path=at("/api/dialogues?q=qwxz")),
     route("GET /api/dialogues/{dialogue}", "catalogue, turns", path=new_dialogue),
     route("GET /api/bookings", "store").in_town(),
