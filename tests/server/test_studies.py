@@ -1,11 +1,14 @@
 from collections import Counter
+from random import Random
 
 import pytest
 from rig.server import askless
 from rig.site import Site
 from rig.wire import Wire
 
+from askless.agent.domain.load import load_domain
 from askless.clients.protocol import Start
+from askless.server.live.studies.task_card import draw_task
 from askless.server.live.talk.session import Session
 from askless.server.store.notices import Controls, Study
 
@@ -105,3 +108,10 @@ def test_simulated_participants_run_their_errands_in_several_catalogues_once(tow
     assert len(lines) == 12
     assert sum(line["success"] and line["about"]["objective"] for line in lines) >= 9
     assert "Another --seed" in askless(*command, check=False).stderr
+
+
+def test_a_task_never_asks_for_an_exact_amount():
+    cottages = load_domain("cottages")
+    acts = [act for seed in range(50) for act in draw_task(cottages, Random(seed))]
+
+    assert {act.op for act in acts if act.intent == "inform" and act.slot == "bedrooms"} == {">="}

@@ -13,6 +13,7 @@ from askless.agent.dialogue.state import wish_acts
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.multi import MultiDomain
 from askless.agent.domain.slot import NAME
+from askless.agent.domain.wish import Filter, Wish
 from askless.agent.language.multi.booking_replies import terms
 from askless.agent.language.speaking.descriptions import Describer
 from askless.clients.errands import Errand, errands_of
@@ -60,8 +61,17 @@ def _draw_errand(domain: Domain, rng: Random) -> Acts:
     goal = draw_goal(domain, rng)
     answers = [slot for slot in domain.slots if domain.role(slot) == "answer"]
     questions = rng.sample(answers, min(len(answers), rng.randint(1, 2)))
-    wishes = [act for slot, wish in goal.wishes.items() for act in wish_acts("inform", slot, wish)]
+    wishes = [
+        act for slot, wish in goal.wishes.items() for act in wish_acts("inform", slot, _loose(wish))
+    ]
     return (*wishes, *(Act("request", slot) for slot in questions))
+
+
+def _loose(wish: Wish) -> Wish:
+    """A tent for 6 will do for "5 people", so an exact amount would mark successes as failures."""
+    if isinstance(wish, Filter) and wish.at_least is not None and wish.at_least == wish.at_most:
+        return Filter(at_least=wish.at_least)
+    return wish
 
 
 def _was_run(errand: Errand, dialogue: Dialogue) -> bool:
