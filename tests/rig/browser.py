@@ -8,13 +8,16 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=60_000)
 
 
+def launch_chromium(playwright):
+    """The system's if there is one, and Playwright's own otherwise."""
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    return playwright.chromium.launch(executable_path=next(filter(None, found), None))
+
+
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, names)), None)
-        )
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture
