@@ -3,7 +3,6 @@
 python -m benchmarks.serving.screenshots [town] [restaurants]
 """
 
-import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +10,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from benchmarks.serving.load import warmed_up_server
+from tests.rig.browser import launch_chromium
 from tests.rig.server import Server, askless
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -52,7 +52,7 @@ def restaurants(page):
 
 if __name__ == "__main__":
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch_chromium(playwright)
         for name in sys.argv[1:] or ["town", "restaurants"]:
             take = {"town": town, "restaurants": restaurants}[name]
             take(browser.new_page(viewport={"width": 760, "height": 840}))

@@ -16,6 +16,7 @@ from askless.server.store.notices import Controls, Point, Progress, Study, post_
 from benchmarks.items import make_items, write
 from benchmarks.serving.bare import bare_server
 from benchmarks.serving.history import STUDY, add_history, typed_dialogues
+from tests.rig.browser import launch_chromium
 from tests.rig.server import Server, askless
 
 ROWS, STORED, TURNS, DIALOGUES = 1000, 1000, 3, 100
@@ -58,8 +59,7 @@ class Shared(ExitStack):
 
     @cached_property
     def browser(self):
-        chromium = self.enter_context(sync_playwright()).chromium
-        return chromium.launch(executable_path=shutil.which("chromium"))
+        return launch_chromium(self.enter_context(sync_playwright()))
 
 
 class Inputs:
