@@ -29,8 +29,8 @@ from askless.clients.simulated.rollout import simulate
 from askless.clients.simulated.task import Task
 from askless.reward_model.model import RewardModel
 from askless.reward_model.reading.reader import Reader
-from askless.server.experiments.charts import Table
 from askless.server.experiments.pretraining import Wayward
+from askless.server.reports.charts import Table
 from benchmarks.clock import cpu_seconds
 
 CROWD = Crowd(0.15, "no-confirm")

@@ -21,7 +21,7 @@ from askless.clients.simulated.agenda.utterance import to_acts
 from askless.clients.simulated.rollout import Encounter, play
 from askless.clients.simulated.task import Task
 from askless.server.experiments.benchmark import DOMAINS, all_tasks
-from askless.server.experiments.charts import Table
+from askless.server.reports.charts import Table
 
 SEEDS, DIALOGUES = 20, {"hdc": 3000, "random": 1000}
 Samples = dict[str, list[float]]

@@ -1,7 +1,7 @@
 """Times understanding and text turns, and measures success and calibration with people who type.
 
-python benchmarks/language.py [--dialogues N] [--seed S] [CATALOGUE ...]
-python benchmarks/language.py --woz DIR    # cross-validates learning on the training split
+python -m benchmarks.language [--dialogues N] [--seed S] [CATALOGUE ...]
+python -m benchmarks.language --woz DIR    # cross-validates learning on the training split
 """
 
 import argparse
@@ -26,6 +26,7 @@ from askless.agent.language.understanding import Understanding
 from askless.clients.simulated.people import Person
 from askless.clients.simulated.people.typist import Typist
 from askless.server.experiments.understanding import goals, woz_domain
+from benchmarks.clock import cpu_seconds
 
 FRESH = sorted((Path(__file__).parents[1] / "tests" / "language" / "catalogues").glob("*.csv"))
 FOLDS = 5
@@ -71,12 +72,6 @@ def keyword_baseline(domain: Domain) -> Callable[[str], object]:
     )
 
 
-def seconds(work: Callable[[str], object], text: str) -> float:
-    start = time.process_time()
-    work(text)
-    return time.process_time() - start
-
-
 def measure(source: str, dialogues: int, seed: int) -> list[tuple[float, bool]]:
     """Print one catalogue's figures. Return each wish heard, as its confidence and its truth."""
     start = time.process_time()
@@ -96,9 +91,9 @@ def measure(source: str, dialogues: int, seed: int) -> list[tuple[float, bool]]:
 
         while not user.done and dialogue.ending() is None:
             if isinstance(text := user.reply(dialogue.last_acts), str):
-                hearing.append(seconds(lambda text, d=dialogue: alone.hear(text, d), text))
-                keywords += [seconds(baseline, text)] if number < 10 else []
-                turns.append(seconds(turn, text))
+                hearing.append(cpu_seconds(lambda text, d=dialogue: alone.hear(text, d), text))
+                keywords += [cpu_seconds(baseline, text)] if number < 10 else []
+                turns.append(cpu_seconds(turn, text))
                 acts = {act for one in dialogue.heard for act in one.acts if act.intent == "inform"}
                 wishes += [
                     (

@@ -1,6 +1,6 @@
 """How well what people typed in MultiWOZ 2.1 is understood, turn by turn.
 
-    python benchmarks/language_multi.py DATABASES DIALOGUES.json.zip [MISTAKES_TO_SHOW]
+    python -m benchmarks.language_multi DATABASES DIALOGUES.json.zip [MISTAKES_TO_SHOW]
 
 Each user's turns go, in order, to the handcrafted agent. Its replies differ from those that the
 user was answering, so this is harder than a chat. The baseline looks for the catalogues' nouns and

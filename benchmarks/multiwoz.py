@@ -19,9 +19,9 @@ from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.domain.load import load_domain
 from askless.agent.policy.handcrafted import Handcrafted
 from askless.clients.simulated.task import Task
-from askless.server.experiments.charts import Table
-from askless.server.experiments.intervals import estimate
 from askless.server.learning.practice import assess, summarise
+from askless.server.reports.charts import Table
+from askless.server.reports.intervals import estimate
 
 SEEDS, DIALOGUES, GOALS = 5, 1000, 20_000
 INVENTED = ("phone", "postcode", "address", "duration", "price", "train id", "entrance fee")

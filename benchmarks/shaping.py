@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 from askless.server.experiments.benchmark import DOMAINS, run_one
-from askless.server.experiments.charts import Table
-from askless.server.experiments.intervals import estimate
 from askless.server.experiments.runner import run_jobs
+from askless.server.reports.charts import Table
+from askless.server.reports.intervals import estimate
 
 TASKS = ((3, "SFR"), (4, "SFR"), (5, "LAP"), (6, "CR"))
 SHAPINGS = ("adversarial", "none")

@@ -15,9 +15,9 @@ from askless.agent.tensors import use_one_thread
 from askless.clients.environment import DialogueEnv
 from askless.clients.simulated.task import Task
 from askless.server.experiments.benchmark import DOMAINS
-from askless.server.experiments.charts import Table
-from askless.server.learning.practice import assess, practise
+from askless.server.learning.practice import assess, practise_until
 from askless.server.learning.trainer import Trainer
+from askless.server.reports.charts import Table
 from askless.server.settings import Settings
 from benchmarks.clock import cpu_seconds
 
@@ -37,8 +37,7 @@ def train(source: str) -> tuple[float, Trainer]:
     )
     trainer = Trainer(Task(load_domain(source), 3, SEED), settings)
     started = process_time()
-    while (left := DIALOGUES - trainer.replay.dialogues) > 0:
-        practise(trainer, left)
+    practise_until(trainer, DIALOGUES)
     return process_time() - started, trainer
 
 

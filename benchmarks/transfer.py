@@ -13,10 +13,10 @@ from askless.agent.policy.features.shared import SharedFeatures
 from askless.agent.policy.handcrafted import Handcrafted
 from askless.agent.tensors import use_one_thread
 from askless.clients.simulated.task import Task
-from askless.server.experiments.charts import Table
-from askless.server.experiments.intervals import estimate
-from askless.server.learning.practice import assess, practise, summarise
+from askless.server.learning.practice import assess, practise_until, summarise
 from askless.server.learning.trainer import Trainer
+from askless.server.reports.charts import Table
+from askless.server.reports.intervals import estimate
 from askless.server.settings import Settings
 
 SOURCE = "SFRestaurants"
@@ -34,8 +34,7 @@ def main() -> None:
     for seed in SEEDS:
         settings = Settings(env=3, seed=seed, reward="true", shaping="none")
         trainer = Trainer(task(SOURCE, seed), settings)
-        while (left := DIALOGUES - trainer.replay.dialogues) > 0:
-            practise(trainer, left)
+        practise_until(trainer, DIALOGUES)
         for name in TARGETS:
             other = task(name, seed)
             moved = LearnedPolicy(SharedFeatures(other.domain), trainer.brain.actor, "never")

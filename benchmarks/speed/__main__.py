@@ -7,7 +7,7 @@ import sys
 from statistics import median
 
 from askless import agent, clients, reward_model, server
-from askless.server.experiments.charts import Table
+from askless.server.reports.charts import Table
 from benchmarks.speed import commands, messages, pages, routes
 from benchmarks.speed.inputs import Inputs, Shared
 from benchmarks.speed.rows import check_covered

@@ -14,9 +14,9 @@ def train(
 ) -> None:
     _refuse_dialogue_settings(settings)
     from askless.agent.tensors import use_one_thread
-    from askless.server.experiments.gym_curves import write_gym_curves
     from askless.server.learning.gym.run import GymRun
     from askless.server.progress import progress
+    from askless.server.reports.gym_curves import write_gym_curves
 
     use_one_thread()
     policy = settings.policy if "policy" in settings.model_fields_set else "dqn"

@@ -48,10 +48,10 @@ def train(
     from askless.agent.domain.load import load_domain
     from askless.agent.tensors import use_one_thread
     from askless.clients.simulated.task import Task
-    from askless.server.experiments.curves import write_curves
     from askless.server.learning.practice import assess, summarise
     from askless.server.learning.run import Run
     from askless.server.progress import progress
+    from askless.server.reports.curves import write_curves
 
     use_one_thread()
     task = Task(load_domain(settings.domain), settings.env, settings.seed, settings.corpus)

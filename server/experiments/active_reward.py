@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any, Final, NamedTuple
 
-from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 from askless.server.experiments.runner import Result
+from askless.server.reports.charts import Chart, Table
+from askless.server.reports.intervals import Estimate, estimate, over_seeds
 
 REWARDS: Final = ("active-gp", "su", "ask-all", "agreed", "offline-rnn", "true")
 _AVERAGED: Final = 150

@@ -11,11 +11,11 @@ from askless.agent.domain.load import load_domain
 from askless.agent.errors import InputError
 from askless.agent.policy.handcrafted import Handcrafted
 from askless.clients.simulated.task import ENVIRONMENTS, Task
-from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 from askless.server.experiments.runner import Result
-from askless.server.learning.practice import assess, practise, summarise
+from askless.server.learning.practice import assess, practise_until, summarise
 from askless.server.learning.trainer import Trainer
+from askless.server.reports.charts import Chart, Table
+from askless.server.reports.intervals import Estimate, estimate, over_seeds
 from askless.server.settings import Settings, checked_settings
 
 DOMAINS: Final = {"CR": "CamRestaurants", "SFR": "SFRestaurants", "LAP": "Laptops11"}
@@ -93,8 +93,7 @@ def run_one(settings: dict[str, Any], marks: Sequence[int], test_dialogues: int)
     trainer, tests, spent = Trainer(task, chosen), [], 0.0
     for mark in marks:
         started = process_time()
-        while (left := mark - trainer.replay.dialogues) > 0:
-            practise(trainer, left)
+        practise_until(trainer, mark)
         spent += process_time() - started
         tests.append(summarise(assess(task, trainer.brain.policy(), test_dialogues, chosen.seed)))
     return {"tests": tests, "cpu_seconds": spent}

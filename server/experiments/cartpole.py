@@ -10,11 +10,11 @@ import torch
 from askless.agent.exploration.tume import Tume
 from askless.agent.policy.replay import Replay
 from askless.agent.tensors import seeded
-from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 from askless.server.experiments.runner import Result
 from askless.server.learning.gym.trainer import GymTrainer
 from askless.server.learning.gym.world import World
+from askless.server.reports.charts import Chart, Table
+from askless.server.reports.intervals import Estimate, estimate, over_seeds
 from askless.server.settings import checked_settings
 
 _BASELINE: Final = "baseline"

@@ -7,11 +7,11 @@ from typing import Any, Final
 
 from askless.agent.errors import InputError
 from askless.agent.language.corpora.multiwoz import multiwoz_files
-from askless.server.experiments.charts import Chart, Table
 from askless.server.experiments.gdpl_runs import METHODS, multiwoz
-from askless.server.experiments.intervals import Estimate, estimate
 from askless.server.experiments.runner import Result
 from askless.server.experiments.wizards import score_wizards
+from askless.server.reports.charts import Chart, Table
+from askless.server.reports.intervals import Estimate, estimate
 
 _COLUMNS: Final = {
     "turns": ("Turns", 2, 1),

@@ -26,7 +26,7 @@ from askless.clients.simulated.task import Task
 from askless.reward_model.adversarial import Guide
 from askless.reward_model.variants import Aldm, Discriminator, SessionAdversary, Untaught
 from askless.server.experiments.runner import Result
-from askless.server.learning.practice import assess, practise, summarise
+from askless.server.learning.practice import assess, practise_until, summarise
 from askless.server.learning.trainer import Trainer
 from askless.server.settings import Settings
 
@@ -94,8 +94,8 @@ def run_method(
     policy: Policy = trainer.brain.policy() if trainer else Handcrafted()
     tests, questions = [], 0
     for mark in marks if chosen.learns else marks[-1:]:
-        while trainer and chosen.learns and (left := mark - trainer.replay.dialogues):
-            questions += sum(outcome.asked for outcome in practise(trainer, left).outcomes)
+        if trainer and chosen.learns:
+            questions += sum(outcome.asked for outcome in practise_until(trainer, mark))
         tests.append(
             summarise(assess(task, policy, test_dialogues, seed)) | {"questions": questions}
         )

@@ -23,7 +23,7 @@ from askless.reward_model.reading.reader import Reader
 from askless.reward_model.reading.turns import turn_rows
 from askless.reward_model.success.opinion import guesses
 from askless.server.learning.checkpoint import write_atomically
-from askless.server.learning.practice import practise
+from askless.server.learning.practice import practise_until
 from askless.server.learning.trainer import Trainer
 from askless.server.settings import Settings
 
@@ -93,8 +93,7 @@ def simulated_dialogues(count: int, rng: Random) -> Iterator[tuple[Episode, bool
 def _learned(task: Task, dialogues: int) -> Policy:
     """Learners take short cuts that the handcrafted policy never would."""
     trainer = Trainer(task, Settings.model_validate(_PLAIN))
-    while left := dialogues - trainer.replay.dialogues:
-        practise(trainer, left)
+    practise_until(trainer, dialogues)
     return trainer.brain.policy()
 
 

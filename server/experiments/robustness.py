@@ -8,9 +8,9 @@ from msgspec.structs import asdict
 
 from askless.agent.errors import InputError
 from askless.clients.simulated.rater import Crowd
-from askless.server.experiments.charts import Table
-from askless.server.experiments.intervals import estimate, over_seeds
 from askless.server.experiments.runner import Result
+from askless.server.reports.charts import Table
+from askless.server.reports.intervals import estimate, over_seeds
 
 CASES: Final = {
     "truthful": (3, Crowd()),

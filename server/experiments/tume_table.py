@@ -8,8 +8,8 @@ from typing import Any, Final, NamedTuple
 
 from askless.agent.errors import InputError
 from askless.server.experiments.benchmark import Plan, Scores
-from askless.server.experiments.charts import Table
-from askless.server.experiments.intervals import Estimate, estimate, over_seeds
+from askless.server.reports.charts import Table
+from askless.server.reports.intervals import Estimate, estimate, over_seeds
 
 PUBLISHED: Final[dict[str, dict[str, list[float]]]] = tomllib.loads(
     Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")

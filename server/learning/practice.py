@@ -60,6 +60,14 @@ def practise(
     return Round(outcomes, trainer.learn())
 
 
+def practise_until(trainer: "Trainer", dialogues: int, *, warm_up: bool = False) -> list[Outcome]:
+    """Play rounds until the trainer has learned from that many dialogues in all."""
+    outcomes: list[Outcome] = []
+    while (left := dialogues - trainer.replay.dialogues) > 0:
+        outcomes += practise(trainer, left, warm_up=warm_up).outcomes
+    return outcomes
+
+
 def meet(task: Task, policy: Policy, count: int, seed: int) -> Iterator[Encounter]:
     """Let a policy talk to users that no training run with any seed has met."""
     rng = Random(f"{seed} test")

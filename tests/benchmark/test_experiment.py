@@ -3,7 +3,7 @@ import json
 import pytest
 from rig.server import ENVIRONMENT, askless
 
-from askless.server.experiments.intervals import estimate
+from askless.server.reports.intervals import estimate
 
 
 @pytest.fixture(scope="module")

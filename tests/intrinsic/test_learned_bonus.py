@@ -11,7 +11,7 @@ from askless.clients.simulated.task import Task
 from askless.reward_model.intrinsic.bonus import learned_bonus
 from askless.reward_model.intrinsic.candidates import View, candidates
 from askless.server.experiments.intrinsic.dialogue_cohort import KNOBS, DialogueCohort
-from askless.server.learning.practice import assess, practise, summarise
+from askless.server.learning.practice import assess, practise_until, summarise
 from askless.server.learning.trainer import Trainer
 from askless.server.settings import Settings
 
@@ -26,8 +26,7 @@ def unseen():
 def trained(task, dialogues, exploration="learned", **chosen):
     settings = Settings(exploration=exploration, reward="true", shaping="none", **chosen)
     trainer = Trainer(task, settings)
-    while (left := dialogues - trainer.replay.dialogues) > 0:
-        practise(trainer, left)
+    practise_until(trainer, dialogues)
     return trainer
 
 

@@ -28,7 +28,7 @@ from askless.server.experiments.gdpl import Comparison
 from askless.server.experiments.gdpl_runs import METHODS, run_method
 from askless.server.learning import trainer as training
 from askless.server.learning.brain import Brain
-from askless.server.learning.practice import assess, practise, summarise
+from askless.server.learning.practice import assess, practise, practise_until, summarise
 from askless.server.learning.trainer import Trainer
 from askless.server.settings import Settings
 
@@ -42,8 +42,7 @@ def quick(monkeypatch):
 
 def trained(task, dialogues, **settings):
     trainer = Trainer(task, Settings(**settings))
-    while left := dialogues - trainer.replay.dialogues:
-        practise(trainer, left)
+    practise_until(trainer, dialogues)
     return trainer
 
 

@@ -12,7 +12,7 @@ from askless.agent.policy.dqn import Dqn
 from askless.agent.policy.schedule import Schedule
 from askless.clients.simulated.rollout import simulate
 from askless.clients.simulated.task import Task
-from askless.server.learning.practice import assess, practise, summarise
+from askless.server.learning.practice import assess, practise_until, summarise
 from askless.server.learning.run import Run
 from askless.server.learning.trainer import Trainer
 from askless.server.settings import Settings
@@ -23,8 +23,7 @@ PLAIN = {"reward": "true", "shaping": "none"}
 def trained(domain, dialogues, **chosen):
     settings = Settings(**chosen)
     trainer = Trainer(Task(domain, settings.env), settings)
-    while (left := dialogues - trainer.replay.dialogues) > 0:
-        practise(trainer, left)
+    practise_until(trainer, dialogues)
     return trainer
 
 

@@ -86,8 +86,8 @@ def intrinsic_dialogue(
 ) -> None:
     """Count the dialogues to 90% success, with and without the learned reward."""
     from askless.server.experiments.benchmark import run_one
-    from askless.server.experiments.intervals import Estimate
     from askless.server.experiments.intrinsic.dialogue_speed import Race
+    from askless.server.reports.intervals import Estimate
 
     settings = checked_settings(domain=domain, env=env, policy=policy)
     names = [checked_settings(exploration=name).exploration for name in listed(explorations)]

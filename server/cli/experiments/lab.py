@@ -11,8 +11,8 @@ from askless.agent.errors import InputError
 from askless.server.cli.options import AsJson, Command, flag, listed, report, with_flags
 
 if TYPE_CHECKING:
-    from askless.server.experiments.charts import Part, Table
     from askless.server.experiments.runner import Result
+    from askless.server.reports.charts import Part, Table
 
 Count: TypeAlias = Annotated[int, typer.Option(min=1)]
 Seeds: TypeAlias = Annotated[int, typer.Option(min=1, help="How many seeds.")]
@@ -44,7 +44,7 @@ class Lab:
         more: Sequence["Part"] = (),
     ) -> None:
         """Print the tables, or `found` as JSON, and write a page of the tables and `more`."""
-        from askless.server.experiments.charts import write_report
+        from askless.server.reports.charts import write_report
 
         page = self.out / "report.html"
         write_report(page, title, [*tables, *more])

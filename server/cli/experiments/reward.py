@@ -79,8 +79,8 @@ def real_labels(
 ) -> None:
     """Measure how well the estimator ranks the calls that DSTC2's callers said had failed."""
     from askless.agent.tensors import use_one_thread
-    from askless.server.experiments.charts import Table
     from askless.server.experiments.real_labels import measure_real_labels
+    from askless.server.reports.charts import Table
 
     use_one_thread()
     split, rankings = measure_real_labels(data, questions, seed)

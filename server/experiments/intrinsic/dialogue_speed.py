@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askless.agent.domain.load import load_domain
-from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.intervals import estimate, over_seeds
 from askless.server.experiments.runner import Result
+from askless.server.reports.charts import Chart, Table
+from askless.server.reports.intervals import estimate, over_seeds
 from askless.server.settings import Settings
 
 GOAL: Final = 0.9

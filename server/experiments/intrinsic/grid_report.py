@@ -13,11 +13,11 @@ from askless.agent.errors import InputError
 from askless.reward_model.intrinsic.grid.learner import KNOBS, Rates
 from askless.reward_model.intrinsic.grid.rewards import BASELINES
 from askless.reward_model.intrinsic.grid.worlds import WORLDS
-from askless.server.experiments.charts import Chart, Table
-from askless.server.experiments.heatmaps import Heatmaps
-from askless.server.experiments.intervals import Estimate, estimate, over_seeds
 from askless.server.experiments.intrinsic.grid_runs import RECIPES
 from askless.server.experiments.runner import Result
+from askless.server.reports.charts import Chart, Table
+from askless.server.reports.heatmaps import Heatmaps
+from askless.server.reports.intervals import Estimate, estimate, over_seeds
 
 _METHODS: Final = ("learned", *BASELINES)
 _TRANSFERS: Final = {

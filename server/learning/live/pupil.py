@@ -10,7 +10,7 @@ import numpy as np
 from askless.agent.errors import InputError
 from askless.clients.simulated.task import Task
 from askless.server.learning.brain import Brain
-from askless.server.learning.practice import practise
+from askless.server.learning.practice import practise_until
 from askless.server.learning.trainer import Trainer
 from askless.server.logs import log
 from askless.server.settings import Settings
@@ -53,8 +53,7 @@ class Pupil:
         self.trainer = self._new_trainer(brain)
 
     def warm_up(self, until: int) -> None:
-        while (left := until - self.trainer.replay.dialogues) > 0:
-            practise(self.trainer, left, warm_up=True)
+        practise_until(self.trainer, until, warm_up=True)
 
     def take(
         self, events: Sequence[Event], records: Mapping[str, Record], *, hurry: bool

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple, Protocol
 from plotly import graph_objects
 from plotly.offline import get_plotlyjs
 
-from askless.server.experiments.intervals import Estimate
+from askless.server.reports.intervals import Estimate
 
 _STYLE: Final = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem }

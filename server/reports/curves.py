@@ -5,9 +5,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Final
 
-from askless.server.experiments.charts import Chart, write_report
-from askless.server.experiments.intervals import Estimate
 from askless.server.learning.run import History
+from askless.server.reports.charts import Chart, write_report
+from askless.server.reports.intervals import Estimate
 
 _WINDOW: Final = 150
 _POINTS: Final = 200

@@ -1,0 +1,1 @@
+"""Tables, intervals and plots, for training runs and experiments."""
