@@ -227,3 +227,71 @@ def test_a_section_heading_right_under_the_column_headings_is_not_an_item(read):
     reading = read(text([ROWS[0], ["LIGHT"], *ROWS[1:3], ["HEAVY"], *ROWS[3:]]))
     assert cells(reading, "name") == [row[0] for row in ROWS[1:]]
     assert "row 2, 5" in reading.notes[0]
+
+
+def sectioned(*headings):
+    """Put the first heading above two items and the second above three."""
+    first, second = ([[heading]] if isinstance(heading, str) else heading for heading in headings)
+    return [ROWS[0], *first, *ROWS[1:3], *second, *ROWS[3:]]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("LIGHT", "HEAVY"),
+        ("Light:", "*** Heavy ***"),
+        ([[], ["Light"]], "Heavy"),
+        ([["Light"], []], [[], ["Heavy"], ROWS[0]]),
+        ([["* Prices include VAT"], ["LIGHT"]], [["HEAVY"], ["* Ask about delivery"]]),
+    ],
+)
+def test_section_headings_become_a_column_to_search(read, headings):
+    reading = read(text([*sectioned(*headings), [], ["Errors excepted"]]))
+    assert cells(reading, "section") == ["Light"] * 2 + ["Heavy"] * 3
+    assert "section" in reading.domain.searchable
+
+
+def test_an_item_with_only_a_name_is_not_taken_for_a_section(read):
+    reading = read(text(sectioned("LIGHT", [["Halo"], ["HEAVY"]])))
+    assert cells(reading, "name")[2] == "Halo"
+    assert cells(reading, "section") == ["Light"] * 3 + ["Heavy"] * 3
+
+
+@pytest.mark.parametrize("headings", [("ROAD", "CITY"), ([], [[], ["Spare"]])])
+def test_sections_that_add_nothing_or_do_not_cover_the_list_make_no_column(read, headings):
+    assert "section" not in read(text(sectioned(*headings))).domain.slots
+
+
+@pytest.mark.parametrize("first", [[], "CURRENT"])
+@pytest.mark.parametrize("heading", ["DISCONTINUED", "Do not sell", "Discontinued - do not sell!"])
+def test_items_under_a_heading_that_takes_them_off_sale_are_left_out(read, first, heading):
+    reading = read(text(sectioned(first, heading)))
+    assert cells(reading, "name") == ["Comète", "Drift"]
+    assert any(f"not on sale, under {heading}" in note for note in reading.notes)
+    assert heading not in str([column.levels for column in reading.domain.columns.values()])
+
+
+def test_a_remark_on_selling_takes_nothing_off_sale(read):
+    assert read(text(sectioned([], [[], ["Do not sell below cost"]]))).domain.size == 5
+
+
+def test_sections_that_look_private_or_stand_in_a_private_column_are_withheld(read):
+    by_supplier = [["supplier", *ROWS[0]], ["ACME"], ["", *ROWS[1]], ["ZENITH"], ["", *ROWS[2]]]
+    assert "business contact" in read(text(by_supplier)).withheld["Section"]
+    assert "'High margin'" in read(text(sectioned("LIGHT", "HIGH MARGIN"))).withheld["Section"]
+
+
+def test_sections_in_a_hidden_column_of_a_workbook_are_withheld(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["group", *ROWS[0]], ["DUDS"], ["", *ROWS[1]], ["STARS"], ["", *ROWS[2]]]:
+        book.active.append(row)
+    for hidden in ("G", "A"):
+        book.active.column_dimensions[hidden].hidden = True
+        book.save(tmp_path / "bikes.xlsx")
+        assert ("Section" in read(None, "bikes.xlsx").withheld) == (hidden == "A")
+
+
+def test_a_domain_file_must_list_the_sections_to_disclose_them(read):
+    rows, toml = text(sectioned("LIGHT", "HEAVY")), "[columns.model]\n[columns.type]\n"
+    assert "Section" in read(rows, toml=toml).withheld
+    assert "section" in read(rows, toml=f"{toml}[columns.Section]").domain.searchable

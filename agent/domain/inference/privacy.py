@@ -38,6 +38,8 @@ _EMAIL: Final = re.compile(r"\w@[\w-]+\.\w")
 
 
 def why_private(field: Field, fields: Sequence[Field]) -> str | None:
+    if field.source:
+        return why_private(field.source, fields) or _why_headings_private(field.cells.levels)
     if field.hidden or field.heading.startswith("_"):
         return "is hidden or has no heading"
     for reason, pattern in _PRIVATE.items():
@@ -51,4 +53,11 @@ def why_private(field: Field, fields: Sequence[Field]) -> str | None:
     sample = field.cells.levels[:200]
     if sum("@" in cell and bool(_EMAIL.search(cell)) for cell in sample) > len(sample) / 4:
         return "holds e-mail addresses"
+    return None
+
+
+def _why_headings_private(headings: Sequence[str]) -> str | None:
+    for heading in headings:
+        if any(says(heading, pattern) for pattern in _PRIVATE.values()):
+            return f"has the heading {heading!r}, which may not be for customers"
     return None

@@ -6,8 +6,8 @@ from itertools import chain, islice
 from typing import Final
 
 import numpy as np
-from numpy.typing import NDArray
 
+from askless.agent.domain.readers.sections import captions, read_sections
 from askless.agent.domain.readers.table import Row, Table, tabulate, text_of
 from askless.agent.domain.spelling import listed
 from askless.agent.errors import InputError
@@ -16,7 +16,6 @@ HEADER_SEARCH: Final = 60
 """How many rows from the top are looked at to find the headings."""
 
 _FIGURE: Final = re.compile(r"[-+£$€]? ?\d[\d.,/: -]*[%€]?")
-_CAPTION: Final = re.compile(r"^\W+$|^[*#]|:$|(\S+ ){5}")
 _TOTAL: Final = re.compile(r"(grand |sub-? ?)?(totals?|sum|average)( ?:| \(.*\))?", re.IGNORECASE)
 
 
@@ -100,8 +99,8 @@ def _drop_furniture(table: Table) -> None:
             repeats &= np.array(same)[field.cells.codes]
     furniture = repeats
     first = filled.argmax(axis=0)
-    if width > 2:
-        furniture[_captions(table, counts, first)] = True
+    lone = captions(table, counts, first) if width > 2 else []
+    furniture[[cell.row for cell in lone]] = True
     for at in np.unique(first).tolist():
         cells = table.fields[at].cells
         totals = np.array([bool(_TOTAL.fullmatch(level)) for level in cells.levels])
@@ -113,26 +112,8 @@ def _drop_furniture(table: Table) -> None:
         table.notes.append(
             f"Left out as totals, captions, units or repeated headings: row {listed(numbers)}."
         )
-    table.keep(~furniture)
-
-
-def _captions(table: Table, counts: NDArray[np.intp], first: NDArray[np.intp]) -> list[int]:
-    """Return the rows that head a section or remark on the table, given each row's filled cells.
-
-    A lone cell may be an item of which only the name is known, so more must mark it: its wording,
-    a gap above it, or being one of several in its column that head the items from the top down.
-    """
-    lone = np.flatnonzero(counts == 1).tolist()
-    heads = [
-        row for row in lone if first[row] == first[0] and (counts[row + 1 : row + 2] > 1).any()
-    ]
-    sections = heads if len(heads) > 1 and heads[0] == 0 else []
-    return sections + [
-        row
-        for row in lone
-        if _CAPTION.search(table.fields[first[row]].cells.cell(row))
-        or (row and not counts[row - 1])
-    ]
+    items = ~furniture & (counts > 0)
+    table.keep(read_sections(table, lone, items) if lone else ~furniture)
 
 
 def _take_units(table: Table) -> bool:

@@ -31,7 +31,8 @@ class Field:
     """One column of the file.
 
     `unit` is one that the file gives outside the cells and the heading. `decimal` is set where
-    the file stores numbers as numbers, so that their decimal mark is certain.
+    the file stores numbers as numbers, so that their decimal mark is certain. A column that is
+    made of section headings has as its `source` the one that they stood in.
     """
 
     heading: str
@@ -39,6 +40,7 @@ class Field:
     unit: str = ""
     decimal: str | None = None
     hidden: bool = False
+    source: "Field | None" = None
 
 
 @dataclass

@@ -61,7 +61,7 @@ def _read_sheet(sheet: CalamineSheet, layout: Layout) -> Table:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
     table = read_grid(rows, top + 1)
-    for column, field in enumerate(table.fields, left):
+    for column, field in enumerate(table.fields[: sheet.width], left):
         field.hidden = column in layout.hidden
         _apply_format(field, layout.formats.get(column, "").partition(";")[0])
     return table
