@@ -8,12 +8,16 @@ import pytest
 from rig.server import askless
 from rig.site import LocalClient, Site
 
+from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
+from askless.server.learning.live import learner
+from askless.server.learning.live.pupil import CHECKPOINT
 from askless.server.store.bookings import read_bookings
 from askless.server.store.participation import read_participation
 from askless.server.store.records import stream_records
 from askless.server.store.versions import list_versions
 
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
+FACTS = "rewards/held/facts"
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -112,6 +116,59 @@ def test_the_saved_versions_serve_and_learning_carries_on(release, seen):
         assert site.board.progress.points[-1].dialogues == 15
         with site.database.reading() as connection:
             assert len(list_versions(connection, "canoes")) == len(before) + 1
+
+
+def rewritten(tensors=lambda same: same, **facts):
+    def spoil(path):
+        old, header = read_checkpoint(path)
+        write_checkpoint(path, tensors(old), header | facts)
+
+    return spoil
+
+
+def unopenable(path):
+    """Permissions do not stop root, but nobody can read a folder as a file."""
+    path.unlink()
+    path.symlink_to(path.parent)
+
+
+SPOILT = {
+    "emptied": lambda path: path.write_bytes(b""),
+    "unopenable": unopenable,
+    "another format": rewritten(format=0),
+    "other tensors": rewritten(lambda old: {f"{name}_": each for name, each in old.items()}),
+    "other packed facts": rewritten(lambda old: old | {FACTS: old[FACTS][1:].clone()}),
+    "other progress": rewritten(progress=0),
+    "other notes": rewritten(notes={"event": 3}),
+}
+
+
+@pytest.mark.parametrize("spoil", SPOILT.values(), ids=SPOILT)
+def test_without_a_usable_checkpoint_the_learner_warms_up_and_catches_up(
+    release, monkeypatch, spoil
+):
+    def state(site):
+        with site.database.reading() as connection:
+            stored = list(stream_records(connection)), list_versions(connection, "canoes")
+        progress = site.board.progress
+        return stored, site.board.live, progress.cursor, progress.reliability.keys()
+
+    monkeypatch.setattr(learner, "_FULL_WARM_UP", 10)
+    with serve(release) as site:
+        site.start_learner().learn()
+        before, (path,) = state(site), release.rglob(CHECKPOINT)
+    spoil(path)
+    with serve(release) as site:
+        site.start_learner().learn()
+        *_, complaint, warming = site.news().splitlines()
+
+        assert str(path) in complaint
+        assert warming == "Warming up against simulated users."
+        assert state(site) == before
+        assert site.board.progress.reliability
+        assert site.learner._pupil.trainer.replay.dialogues == 10 + 5
+        site.learner.save()
+    assert read_checkpoint(path)[1]["notes"]["dialogues"] == 5
 
 
 def test_the_training_run_serves(release):

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeVar
 
 import numpy as np
+from msgspec import MsgspecError, Struct, convert
+from msgspec.structs import asdict
 
 from askless.agent.errors import InputError
 from askless.clients.simulated.task import Task
@@ -17,8 +19,17 @@ from askless.server.settings import Settings
 from askless.server.store.facts import Record
 from askless.server.store.records import Event
 
+_T = TypeVar("_T")
+
 CHECKPOINT: Final = "learner.safetensors"
 _PREVIOUS: Final = "learner.previous.safetensors"
+_UNUSABLE: Final = (OSError, RuntimeError, LookupError, TypeError, ValueError, MsgspecError)
+
+
+class _Notes(Struct):
+    epoch: int
+    cursor: int
+    dialogues: int
 
 
 class Pupil:
@@ -32,22 +43,22 @@ class Pupil:
     def restore(self, last_event: int, say: Callable[[str], None]) -> bool:
         """Carry on from the newest checkpoint that can be used, and say whether there was one."""
         for path in (self._folder / CHECKPOINT, self._folder / _PREVIOUS):
-            if path.exists() and (notes := self._load(path, say)) is not None:
-                if notes["epoch"] != self._epoch:
+            if path.exists() and (notes := self._load(path, _Notes, say)) is not None:
+                if notes.epoch != self._epoch:
                     break
-                if notes["cursor"] > last_event:
+                if notes.cursor > last_event:
                     say(f"{path} is ahead of the store, which must have been replaced.")
                     break
                 if path.name == _PREVIOUS:
                     say(f"Fell back to the last good checkpoint, {path}.")
                     path.replace(self._folder / CHECKPOINT)
-                self.cursor, self.dialogues = notes["cursor"], notes["dialogues"]
+                self.cursor, self.dialogues = notes.cursor, notes.dialogues
                 return True
         return False
 
     def adopt(self, path: Path, say: Callable[[str], None]) -> bool:
         """Carry on from a training run, replay and all, and say whether it fitted."""
-        return self._load(path, say) is not None
+        return self._load(path, dict, say) is not None
 
     def begin(self, brain: Brain | None) -> None:
         self.trainer = self._new_trainer(brain)
@@ -99,8 +110,7 @@ class Pupil:
         self._folder.mkdir(parents=True, exist_ok=True)
         path = self._folder / CHECKPOINT
         fresh = path.with_suffix(".new")
-        notes = {"epoch": self._epoch, "cursor": self.cursor, "dialogues": self.dialogues}
-        self.trainer.save(fresh, notes)
+        self.trainer.save(fresh, asdict(_Notes(self._epoch, self.cursor, self.dialogues)))
         if path.exists():
             path.replace(self._folder / _PREVIOUS)
         fresh.replace(path)
@@ -116,15 +126,15 @@ class Pupil:
         if verdict and just_ended == (verdict.time < header.updated):
             self.trainer.add_label(verdict.label(), episode)
 
-    def _load(self, path: Path, say: Callable[[str], None]) -> dict[str, int] | None:
+    def _load(self, path: Path, layout: type[_T], say: Callable[[str], None]) -> _T | None:
         trainer = self._new_trainer(None)
         try:
-            notes = trainer.restore(path)
+            notes = convert(trainer.restore(path), layout)
         except InputError as error:
             say(str(error))
             return None
-        except (RuntimeError, LookupError, ValueError) as error:
-            say(f"Cannot carry on from {path}, damaged or of another release: {error!r:.200}")
+        except _UNUSABLE as error:
+            say(f"Cannot carry on from {path}, unreadable or of another release: {error!r:.200}")
             return None
         self.trainer = trainer
         return notes
