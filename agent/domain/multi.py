@@ -13,6 +13,8 @@ MOST_PARTS: Final = 20
 REFERENCE: Final = "ref"
 COUNT: Final = "choice"
 """The slots of a booking's reference and of the number of matches."""
+UNITS: Final = "book units"
+"""The slot of what a user wants several of, such as `rooms`. A booking does not count them."""
 
 _ALIASES: Final = {
     "price range": ("price",),

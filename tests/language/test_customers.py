@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from askless.agent.domain.load import load_domain
+from askless.agent.language.conversation import Conversation
 from askless.agent.language.english.knowledge import ENGLISH
 from askless.agent.language.english.tokens import tokenise
+from askless.agent.language.for_domain import speech_for, understanding_for
 
 WISHES = {
     "tens and units": ("wines", "no more than twenty five pounds", "price<=25"),
@@ -55,6 +57,12 @@ WISHES = {
     "an everyday word as the whole wish": ("tours", "it has to be May", "month=May"),
     "a value that begins inside a cue": ("headphones", "wired and over-ear", "connection=Wired, style=Over-ear"),
     "a slip in at least": ("sofas", "at laest £900", "price>=900"),
+    "enough in a search is no plea for advice": ("cottages", "is there one with a hot tub and enough parking", "features>=hot tub, features>=parking"),
+    "what one still has is not disowned": ("cottages", "surprise me|we have a dog, is there another one?", "dog_friendly=yes"),
+    "not having more is a budget": ("laptops", "I don't have more than £600", "price<=600"),
+    "not having much is a low budget": ("laptops", "I don't have much money", "price<=649"),
+    "a bound is waived": ("laptops", "under £500|it doesn't have to be under £500", "price=dontcare"),
+    "what cannot be resisted is wanted": ("restaurants", "I can't resist Thai food", "food=Thai"),
     "all is not any": ("tours", "all meals included", ""),
 }  # fmt: skip
 
@@ -79,6 +87,10 @@ REPLIES = {
     "a lacking colour": ("sofas", "a purple one", "“purple”. The choices are"),
     "another currency": ("headphones", "under £150", "my prices are in $"),
     "staff": ("headphones", "I want a refund", "can't deal with orders"),
+    "a card that is part of the item": ("laptops", "surprise me|what graphics card does it have?", "I don't know that about"),
+    "a question beside an order": ("restaurants", "Siam Orchid|phone number so I can order", "01632"),
+    "an order that is a sorting": ("laptops", "order by price", "The price ranges"),
+    "the cost of delivery is not the item's": ("laptops", "surprise me|what's the cost of delivery?", "can't deal with orders"),
     "a column outranks staff": ("sofas", "Hollis Classic|when can you deliver it", "is delivered in 2 weeks"),
     "taking it is an order": ("wines", "Orlu Ridge|ok ill take 2 bottles", "can't take bookings or orders"),
     "far is not fare": ("restaurants", "Ramen Tetsu|how far is it", "I don't know that"),
@@ -133,6 +145,37 @@ def test_a_look_is_no_order(chat):
 def test_the_abilities_are_not_recited_at_every_miss(chat):
     talk = chat("sofas")
     assert sum("I can find you" in talk.reply("tell me a joke") for _ in range(3)) == 1
+
+
+@pytest.fixture
+def tents(tmp_path):
+    path = tmp_path / "tents.csv"
+    path.write_text(
+        "Tent,Sleeps,Price\nBACKPACKING,,\nWren,1,£95\nPipit,2,£199\n"
+        "FAMILY,,\nGannet,6,£459\nFulmar,8,call us\nTeal,4,£210\nEider,5,£239\n",
+        encoding="utf-8",
+    )
+    domain = load_domain(str(path))
+    return Conversation(domain, understanding_for(domain), speech_for(domain))
+
+
+def test_a_section_of_the_list_is_found_by_its_heading(tents):
+    assert "Wren" in tents.reply("a backpacking tent under £100")
+    assert "Teal" in tents.reply("actually a family tent under £220")
+
+
+def test_an_item_with_no_price_is_not_the_cheaper_one(tents):
+    assert "Fulmar has its price given as “call us”" in tents.reply("how much is Fulmar?")
+    tents.reply("and Gannet?")
+    assert tents.reply("the cheaper one").startswith("Gannet")
+
+
+def test_a_column_that_is_a_verb_is_suggested_as_one(tents):
+    tents.reply("how much is Wren?")
+    assert "How many does it sleep?" in speech_for(tents.dialogue.domain).suggestions(
+        tents.dialogue
+    )
+    assert "Wren sleeps 1" in tents.reply("How many does it sleep?")
 
 
 @pytest.fixture

@@ -33,6 +33,7 @@ times = { leaves = "earliest", arrives = "latest" }
 HOTEL = ("tell me about The Sundial",)
 TABLE = ("book Siam Orchid",)
 BOOKED = ("book The Sundial for 2 people, 3 nights from Friday",)
+DINNER = ("book Siam Orchid for 2 at 7 on Saturday",)
 
 
 @cache
@@ -104,6 +105,8 @@ def test_the_catalogue_that_is_meant_is_found(before, text, meant):
         ("me and my two kids", {"people": "3"}),
         ("for me, my wife and our 3 kids", {"people": "5"}),
         ("4 of us, me and my wife and 2 friends", {"people": "4"}),
+        ("2 adults, 2 children", {"people": "4"}),
+        ("6 people including 2 kids", {"people": "6"}),
         ("twenty five people", {"people": "25"}),
         ("for 2 rooms", {}),
         ("my wife and I need 2 nights", {"people": "2", "stay": "2"}),
@@ -213,10 +216,69 @@ def test_no_after_a_booking_gets_goodbye():
         ("book Siam Orchid for 2 at 7:45 on Saturday", "half an hour earlier", "at 19:15"),
         ("book Siam Orchid for 2 at 7:45 on Saturday", "add one more person", "for 3 people"),
         (*BOOKED, "an extra night please", "4 nights"),
+        (*DINNER, "an hour and a half later", "at 20:30"),
+        (*DINNER, "1 hour 30 minutes earlier", "at 17:30"),
+        (*DINNER, "a quarter of an hour later", "at 19:15"),
     ],
 )
 def test_a_booking_is_changed_by_so_much(booking, change, terms):
     assert terms in chat(booking, change).dialogue.turns[-1].reply
+
+
+@pytest.mark.parametrize(
+    ("texts", "terms"),
+    [
+        ((*BOOKED, "make it 4"), "4 people, 3 nights"),
+        ((*BOOKED, "make it two"), "2 people, 2 nights"),
+        ((*BOOKED, "change it to 4, not 3"), "2 people, 4 nights"),
+        ((*BOOKED, "an extra night", "no, make that 5"), "2 people, 5 nights"),
+        ((*DINNER, "actually, 4 please"), "4 people on Saturday at 19:00"),
+        ((*DINNER, "make it 5"), "5 people on Saturday at 19:00"),
+        ((*DINNER, "make it 7"), "7 people on Saturday at 19:00"),
+        ((*DINNER, "can you make it 8?"), "2 people on Saturday at 20:00"),
+    ],
+)
+def test_a_bare_number_changes_the_likeliest_detail(texts, terms):
+    assert f"is now booked for {terms}" in chat(*texts).replies[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "how much is an extra night?",
+        "how much for 4 people?",
+        "is it cheaper with one less night?",
+        "I don't need an extra night",
+        "can we come another night instead?",
+        "make it 4 stars",
+    ],
+)
+def test_what_only_mentions_other_terms_leaves_a_booking_alone(text):
+    assert bookings(chat(*BOOKED, text)) == [("book", "The Sundial")]
+
+
+@pytest.mark.parametrize(
+    ("texts", "things", "terms"),
+    [
+        (["book 2 rooms at The Sundial for 4 people, 3 nights from Friday"], "rooms", "4 people"),
+        ([*BOOKED, "we need two double rooms"], "rooms", "2 people"),
+        ([*BOOKED, "can I have a second room?"], "rooms", "2 people"),
+        (["book The Sundial", "Friday", "3", "2 rooms", "5"], "rooms", "5 people"),
+        ([*DINNER, "two tables"], "tables", "2 people"),
+    ],
+)
+def test_several_rooms_make_one_booking_and_the_reply_says_so(texts, things, terms):
+    talk = chat(*texts)
+
+    assert f"I don't count {things}" in talk.replies[-1]
+    assert re.search(f"booked (The Sundial )?for {terms}", talk.replies[-1])
+    assert len(bookings(talk)) == 1
+
+
+def test_one_room_needs_no_remark():
+    assert (
+        "count" not in chat("book one room at The Sundial for 2, 3 nights from Friday").replies[0]
+    )
 
 
 def test_the_reference_of_a_cancelled_booking_is_not_given():

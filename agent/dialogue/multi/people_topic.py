@@ -13,7 +13,7 @@ from askless.agent.dialogue.people import PeopleDialogue
 from askless.agent.dialogue.people.manners import ASIDES, allowed
 from askless.agent.dialogue.state import plain
 from askless.agent.domain.clock import time_amount
-from askless.agent.domain.multi import REFERENCE, Part
+from askless.agent.domain.multi import REFERENCE, UNITS, Part
 from askless.agent.domain.slot import NAME
 
 OFFER: Final = "offerbook"
@@ -35,6 +35,7 @@ class PeopleTopic(Topic):
 
     `talk` is the dialogue about the catalogue alone. `awaiting` is what the agent's last turn
     asked about the booking: `OFFER`, a detail or None. `answered` is whether `talk` spoke in it.
+    `uncounted` is what the user has asked for several of, such as rooms.
     """
 
     def __init__(self, part: Part, width: int) -> None:
@@ -43,6 +44,7 @@ class PeopleTopic(Topic):
         self.belief = self.talk.belief
         self.awaiting: str | None = None
         self.answered = False
+        self.uncounted: str | None = None
         self._closing: Turn | None = None
         self._agreed: int | None = None
         self._offered: set[int | None] = set()
@@ -72,7 +74,7 @@ class PeopleTopic(Topic):
         self.stated += talk.evidence.support
         if talk.evidence.reset:
             booking.details.clear()
-            booking.wanted, self._agreed = False, None
+            booking.wanted, self._agreed, self.uncounted = False, None, None
         before_them = bool(talk.just_named) or (talk.row == shown and not talk.changed)
         if "reqalts" in talk.said or not before_them or talk.row != self._agreed:
             self._agreed = None
@@ -138,7 +140,7 @@ class PeopleTopic(Topic):
             return False
         if act.intent in ("affirm", "negate", "ack"):
             return self.awaiting is not None and act.slot is None
-        return act.intent in ("book", "nobook") or act.slot in _RESTORED
+        return act.intent in ("book", "nobook") or act.slot in (*_RESTORED, UNITS)
 
     def _take(self, act: Act) -> bool:
         """Take in an act about the booking, and say whether it tells the agent to go ahead."""
@@ -158,6 +160,9 @@ class PeopleTopic(Topic):
             return False
         booking.wanted, booking.declined, self._asks_reference = True, False, booked
         self._offered.discard(self.talk.row)
+        if act.slot == UNITS:
+            self.uncounted = act.value
+            return booked or self.awaiting in self.part.details
         return booked or act.intent != "request"
 
     def _restore(self, act: Act) -> bool:

@@ -12,6 +12,7 @@ from askless.agent.language.english.spelling import Speller
 from askless.agent.language.english.tokens import stem
 from askless.agent.language.multi.rules.links import END
 from askless.agent.language.multi.rules.remainder import lowered
+from askless.agent.language.multi.rules.rooms import is_one_of_several
 
 _CLAUSE_END: Final = re.compile(r"(?<!\bst)[.!?;,] | (?=(?:and|also|then|but|plus|as well as) )")
 _IN_PASSING: Final = re.compile(
@@ -87,9 +88,12 @@ class Mentions:
 
     def in_own_words(self, text: str, part: Part) -> str:
         """Put the catalogue's noun, which its reader knows, for its other names."""
-        return self._nouns.sub(
-            lambda found: part.domain.noun if self._named[found[1]] is part else found[0], text
-        )
+
+        def own(found: re.Match[str]) -> str:
+            names_it = self._named[found[1]] is part and not is_one_of_several(found)
+            return part.domain.noun if names_it else found[0]
+
+        return self._nouns.sub(own, text)
 
     def _meant(self, text: str, start: int, end: int, riding: bool) -> Iterator[Part]:
         for found in self._names.finditer(text, start, end):

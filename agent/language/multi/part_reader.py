@@ -15,10 +15,11 @@ from askless.agent.language.multi.rules.booking_moves import (
     read_booking_moves,
     read_go_ahead,
 )
-from askless.agent.language.multi.rules.changes import read_changes
-from askless.agent.language.multi.rules.details import read_details
+from askless.agent.language.multi.rules.changes import read_bare_change, read_changes
+from askless.agent.language.multi.rules.details import DAY, read_details
 from askless.agent.language.multi.rules.links import END, START, Links
 from askless.agent.language.multi.rules.remainder import Remainder
+from askless.agent.language.multi.rules.rooms import read_rooms
 from askless.agent.language.multi.rules.times import read_sooner_or_later, read_times
 from askless.agent.language.reading.guesses import SURE, Guess
 from askless.agent.language.reading.reading import Reading
@@ -27,6 +28,10 @@ from askless.agent.language.understanding import Understanding
 _ABOUT_THE_ITEM: Final = re.compile(
     r"\b(?:(?:is|are|does|do|will) (?:it|they)(?! (?:be )?(?:possible|available|free|have (?:a )?"
     r"(?:room|table|space|avail)))|(?<!table )(?<!tables )open|closed?(?! to| by))\b[^.!?,]*"
+)
+_NO_CHANGE: Final = re.compile(
+    r"\b(?:how much|what (?:would|does|is the (?:price|cost))|no need|(?:dont|not) (?:need|want))"
+    r"\b(?:(?! but | just | only )[^.!?,])*"
 )
 _NOTHING: Final = re.compile("(?!)")
 _GLANCE: Final = 160
@@ -90,10 +95,17 @@ class PartReader:
             read_booking_moves(left, booked=booked, awaiting=awaited is not None)
             if topic and focused and topic.talk.just_offered and not booked:
                 read_go_ahead(left)
-        if topic is not None:
-            read_changes(left, topic.booking.details)
-        # "Is it open on Sunday?" gives no day for a booking.
-        with left.ignoring(_NOTHING if part.times else _ABOUT_THE_ITEM):
+        # "Is it open on Sunday?" gives no day, and "how much is an extra night?" orders none.
+        with (
+            left.ignoring(_NOTHING if part.times else _ABOUT_THE_ITEM),
+            left.ignoring(_NO_CHANGE if booked or awaited == OFFER else _NOTHING),
+        ):
+            if part.bookable:
+                read_rooms(left, part, ordering=bool(booked or awaited) or Act("book") in left.acts)
+            if topic is not None:
+                read_changes(left, topic.booking.details)
+            if topic is not None and (awaited in (OFFER, DAY) if awaited else booked):
+                read_bare_change(left, topic.booking.details, topic.stated)
             asked = [awaited or (topic.talk.asked_slot if topic and focused else None)]
             read_times(left, part, asked)
             read_details(left, part, awaited)

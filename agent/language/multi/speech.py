@@ -6,7 +6,7 @@ from askless.agent.dialogue.acts import Act, Acts
 from askless.agent.dialogue.dialogue import Dialogue
 from askless.agent.dialogue.multi import MultiDialogue
 from askless.agent.dialogue.multi.people_topic import OFFER, PeopleTopic
-from askless.agent.domain.multi import REFERENCE, MultiDomain
+from askless.agent.domain.multi import REFERENCE, UNITS, MultiDomain
 from askless.agent.domain.slot import NAME
 from askless.agent.language.english.grammar import capitalised, joined, with_article
 from askless.agent.language.multi.booking_replies import ANSWERS, say_booking, terms, titled
@@ -114,6 +114,9 @@ class MultiSpeech:
             booking = [act for act in booking if act.intent not in (OFFER, "request")]
         sentences = say_booking(booking, topic, named=named, changed=changed)
         lead = _lead(topic, dialogue, asks=bool(booking) and booking[-1].intent == "request")
+        just_asked = any(act.slot == UNITS for act in dialogue.heard[0].acts)
+        if topic.uncounted and (just_asked or any(act.intent == "book" for act in booking)):
+            lead.append(f"I don't count {topic.uncounted}, so it's one booking for your party.")
         stated = {
             slot: value for slot, value in topic.booking.details.items() if slot in topic.stated
         }
@@ -125,9 +128,9 @@ class MultiSpeech:
             return [f"We'll come back to the {part.domain.noun}."]
         speech = self._speeches[part.name]
         if references and talk.just_named and not talk.evidence.requested:
-            return sentences
+            return [*lead, *sentences]
         if sentences and talk.last_kind() == "repeat" and not talk.just_offered:
-            return [speech.preface(talk.last_acts, talk), *sentences]
+            return [*lead, speech.preface(talk.last_acts, talk), *sentences]
         own = speech.say(talk.last_acts, talk)
         if talk.row is not None:
             name = part.domain.cell(talk.row, NAME)

@@ -8,7 +8,8 @@ from askless.agent.language.reading.reading import Reading
 
 _UNDER_NEGATION: Final = ("or", "too", "any", "kind", "noun", "seek", "with", "from", "to", "ok")
 _REACH_OF_NOT: Final = 16
-_HAVING: Final = frozenset({"had", "have", "got", "tried", "own"})
+_HAD: Final = frozenset({"had", "tried"})
+_HAVING: Final = _HAD | {"have", "got", "own"}
 _DISLIKING: Final = ("hate", "dislike", "sick of", "tired of", "fed up with", "do not like")
 
 
@@ -94,7 +95,9 @@ def _disowned(reading: Reading, at: int) -> bool:
         if later.entry.senses or later.entry.slots:
             return False
         it = reading.words[later.end : later.end + 1] in (["it"], ["them"], ["that"])
-        if (later.text in _DISLIKING and it) or (later.cue == "another" and "can" not in before):
+        # Someone who has a dog and wants another cottage still has the dog.
+        over = later.cue == "another" and not _HAD.isdisjoint(before)
+        if over or (later.text in _DISLIKING and it):
             later.used = True
             return True
     return False

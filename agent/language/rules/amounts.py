@@ -7,6 +7,7 @@ import numpy as np
 from askless.agent.dialogue.acts import Act, Op
 from askless.agent.dialogue.state import plain
 from askless.agent.domain.slot import NAME
+from askless.agent.domain.wish import DONTCARE
 from askless.agent.language.english.knowledge import CURRENCIES, ENGLISH
 from askless.agent.language.reading.guesses import SURE, Guess
 from askless.agent.language.reading.marks import Mark
@@ -78,6 +79,9 @@ class _Amount(Quantity):
             self.reading.guess(*(("request", slot) if asks else ("inform", slot, self.mark.text)))
             return
         measures = self.reading.lexicon.measures
+        if self.waived:
+            self.reading.guess("inform", slot, DONTCARE, chance)
+            return
         limits = [other for other in self.labels or self.units if measures[other].limit]
         intent = "confirm" if self.reading.about_item(self.at) else "inform"
         for one in limits if slot in limits else [slot]:

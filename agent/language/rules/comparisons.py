@@ -27,7 +27,8 @@ def read_comparison(reading: Reading, at: int, slot: str, direction: int) -> boo
     rows = [*(row for row in dialogue.mentioned if row not in named), *named][-2:]
     if len(rows) < 2 or not (asks or picks) or (dialogue.listed and not named):
         return False
-    rows.sort(key=lambda row: direction * (standing(domain, slot, row) or 0))
+    amounts = {row: standing(domain, slot, row) for row in rows}
+    rows.sort(key=lambda row: (amounts[row] is not None, direction * (amounts[row] or 0)))
     acts = [Act("inform", NAME, domain.cell(row, NAME)) for row in rows]
     order = "lowest" if direction < 0 else "highest"
     acts = [*acts, Act("compare", slot, order)] if asks else acts[-1:]

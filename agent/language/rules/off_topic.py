@@ -1,5 +1,6 @@
 """Keeps talk of other things out of the belief."""
 
+import re
 from itertools import pairwise
 from typing import Final
 
@@ -7,6 +8,8 @@ from askless.agent.domain.wish import DONTCARE
 from askless.agent.language.reading.reading import Reading
 
 _DOUBTED: Final = 0.65
+_ADVICE: Final = re.compile(r"(is|are|would|will) (?!there|any)")
+"""How "is 8 GB enough?" opens, which makes no wish, unlike "is there one big enough for 6?"."""
 _ASKS_ELSE: Final = ("who", "why", "when", "how")
 _CHATTY: Final = ("what", "my", "did", "is", "will", "he", "she")
 _ON_TOPIC: Final = frozenset(
@@ -16,8 +19,7 @@ _ON_TOPIC: Final = frozenset(
 
 def doubt_if_off_topic(reading: Reading) -> None:
     """Drop or doubt a value that turns up amid talk of other things: "who won at West Ham?"."""
-    if "enough" in reading.words and reading.words[0] in ("is", "are", "would", "will"):
-        # "Is 8 GB enough?" asks for advice, and makes no wish.
+    if "enough" in reading.words and _ADVICE.match(" ".join(reading.words[:2])):
         reading.guesses = [guess for guess in reading.guesses if guess.acts[0].intent != "inform"]
     sentences = {mark.sentence for mark in reading.marks if mark.used}
     marks = [mark for mark in reading.marks if mark.sentence in sentences]

@@ -46,7 +46,7 @@ class Quantity:
         self.figures = [self.mark.amount or 0.0]
         self.taken = [self.mark]
         self.bound = ""
-        self.strict = self.party = self.fits = self.negated = False
+        self.strict = self.party = self.fits = self.negated = self.waived = False
         self.units = self.mark.entry.units
         self.labels: list[str] = []
         self._look_back()
@@ -73,8 +73,12 @@ class Quantity:
             elif degree and _side(mark) and not self.bound:
                 self.bound, self.strict = _side(mark), True
                 self.labels = [degree.slot] if degree.slot else []
-            elif mark.cue in ("not", "no") and self.bound in _FLIPPED:
+            elif self.bound in _FLIPPED and (
+                mark.cue in ("not", "no") or mark.text.endswith(("not have", "not need"))
+            ):
                 self.bound, self.strict = _FLIPPED[self.bound], not self.strict
+            elif mark.cue == "needless":
+                self.waived = True
             elif mark.cue == "not" and not self.bound and mark.end >= self._start() - 1:
                 self.negated = True
             elif mark.cue == "fit":

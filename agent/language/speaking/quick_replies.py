@@ -64,7 +64,13 @@ def _questions(describer: Describer, dialogue: Dialogue, row: int) -> list[str]:
     name = dialogue.domain.cell(row, NAME)
     told = {act.slot for turn in dialogue.turns if turn.acts[0].value == name for act in turn.acts}
     labels = describer.answerable(row, told)
-    return [f"What {'are' if is_plural(label) else 'is'} its {label}?" for label in labels[:2]]
+    return [_question(label) for label in labels[:2]]
+
+
+def _question(label: str) -> str:
+    if label in ("sleeps", "seats"):
+        return f"How many does it {label[:-1]}?"
+    return f"What {'are' if is_plural(label) else 'is'} its {label}?"
 
 
 @lru_cache(maxsize=16)

@@ -9,7 +9,8 @@ PERSONS: Final = (
     r"(?:people|peple|ppl|pax|persons?|adults?|guests?|of us|tickets?|seats?|passengers?"
     r"|child(?:ren)?|kids?|diners?|friends|others|colleagues|individuals|sons|daughters)\b"
 )
-_COUNTED: Final = re.compile(rf"\b(?:for )?(?:the )?({NUMBER})[ -]?{PERSONS}")
+_COUNTED: Final = re.compile(rf"\b(?:for )?(?:the )?({NUMBER})[ -]?({PERSONS})")
+_AGES: Final = {"adult": "adults", "child": "children", "kid": "children"}
 _COMPANION: Final = (
     r"(?:my|our|an?) (?:wife|husband|partner|friend|son|daughter|girlfriend|boyfriend|mum|dad"
     r"|mother|father|brother|sister|child|kid|baby|infant)\b"
@@ -51,7 +52,7 @@ def read_party(left: Remainder) -> list[Count]:
     counts = [
         Count(sum(figure(member[1] or "1") for member in _MEMBER.finditer(text))) for text in lists
     ]
-    counted = [Count(figure(found[1])) for found in left.take(_COUNTED)]
+    counted = _totals(list(left.take(_COUNTED)))
     for found in () if counted else _GROUP.finditer(left.text):
         bare = found[0].startswith("for")
         if figure(found[1]) <= _LARGEST_BARE_PARTY or not bare:
@@ -61,3 +62,14 @@ def read_party(left: Remainder) -> list[Count]:
         if not (counts or counted) and list(left.take(pattern)):
             counts.append(Count(people))
     return counts + counted
+
+
+def _totals(counted: list[re.Match[str]]) -> list[Count]:
+    """Add up "2 adults, 2 children", unless they are among a total such as "6 people"."""
+    totals, members = [], {}
+    for found in counted:
+        if age := _AGES.get(re.sub("(s|ren)$", "", found[2])):
+            members[age] = figure(found[1])
+        else:
+            totals.append(Count(figure(found[1])))
+    return totals or [Count(sum(members.values()))] * bool(members)

@@ -86,6 +86,8 @@ class NumberPhrasing(Phrasing):
     def modifier(self, wish: Wish) -> Modifier:
         if wish == "Free" or (wish == Filter(at_most=0) and self.scale is ENGLISH.scales["price"]):
             return Modifier("free", before=True)
+        if isinstance(wish, str) and _is_no_amount(wish):
+            return Modifier(f"with its {self.label} given as “{wish}”")
         if not isinstance(wish, Filter):
             return Modifier(self._filled(self.value(wish)), self.before)
         limit = limit_of(self.slot)
@@ -113,10 +115,17 @@ class NumberPhrasing(Phrasing):
             return f"is in stock ({cell} left)" if int(cell) else "is out of stock"
         if cell == "Free" and self.predicate.startswith("costs"):
             return "is free"
+        if _is_no_amount(cell):
+            return f"has its {self.label} given as “{cell}”"
         return _singular(self.predicate.format(self.value(cell))) if self.predicate else None
 
     def _filled(self, words: str) -> str:
         return _singular(self.phrase.format(words))
+
+
+def _is_no_amount(cell: str) -> bool:
+    """Say whether a cell holds words in place of an amount, such as "call us"."""
+    return not any(map(str.isdigit, cell))
 
 
 def _singular(phrase: str) -> str:
