@@ -239,6 +239,7 @@ def sectioned(*headings):
     "headings",
     [
         ("LIGHT", "HEAVY"),
+        ([["", "LIGHT"]], [["", "HEAVY"]]),
         ("Light:", "*** Heavy ***"),
         ([[], ["Light"]], "Heavy"),
         ([["Light"], []], [[], ["Heavy"], ROWS[0]]),

@@ -50,10 +50,11 @@ def read_sections(table: Table, found: list[Lone], items: NDArray[np.bool_]) -> 
     """Give the table a column of the headings above its items. Return the items on sale."""
     above = np.cumsum(items)
     heads: dict[int, str] = {}
-    source = next((field for field in table.fields if any(field.cells.levels)), None)
+    source = next((cell.field for cell in found if _title(cell.text)), None)
     for cell in found:
         place = above.item(cell.row)
-        if cell.field is source and place < above[-1] and re.search(r"\w", cell.text):
+        heading = cell.field is source and re.search(r"\w", cell.text)
+        if place < above[-1] and (heading or _is_off_sale(cell.text)):
             # A remark may be a heading too long to use, so it ends the section before it.
             title = _title(cell.text)
             if place not in heads or (title and not _is_off_sale(heads[place])):
