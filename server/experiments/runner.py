@@ -4,17 +4,15 @@ import json
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeAlias
 from urllib.parse import quote
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
-from askless import agent, clients, reward_model, server
 from askless.agent.errors import InputError
 from askless.agent.tensors import use_one_thread
+from askless.server.experiments.stamps import stamps
 from askless.server.learning.checkpoint import write_atomically
 from askless.server.progress import progress
 
@@ -31,13 +29,12 @@ def run_jobs(
 ) -> dict[str, Result]:
     """Return `work(**arguments)` for each named job; both sides must be plain JSON data.
 
-    A result in `out` is reused if the arguments, the files that they name and the code are the
-    same. `workers` -1 means one for each core, and `ray` is the address of a Ray cluster to use.
+    A result in `out` is reused only if the job has the same stamp.
+    `workers` -1 means one for each core, and `ray` is the address of a Ray cluster to use.
     """
     out.mkdir(parents=True, exist_ok=True)
-    files = {
-        name: out / f"{quote(name, safe=' +')[-200:]} {_stamp(jobs[name])}.json" for name in jobs
-    }
+    marks = stamps(jobs)
+    files = {name: out / f"{quote(name, safe=' +')[-200:]} {marks[name]}.json" for name in jobs}
     waiting = [delayed(_run)(work, name, jobs[name]) for name in jobs if not files[name].exists()]
     with _back_end(ray), progress("Runs", len(jobs), len(jobs) - len(waiting)) as advance:
         for name, result in _results(waiting, workers, streams=ray is None):
@@ -45,24 +42,6 @@ def run_jobs(
             write_atomically(files[name], kept.encode())
             advance(1)
     return {name: json.loads(path.read_bytes())["result"] for name, path in files.items()}
-
-
-def _stamp(arguments: dict[str, Any]) -> str:
-    digest = sha256(_code() + json.dumps(arguments, sort_keys=True).encode())
-    for value in (*arguments.values(), *arguments.get("settings", {}).values()):
-        if isinstance(value, str) and Path(value).is_file():
-            digest.update(Path(value).read_bytes())
-    return digest.hexdigest()[:10]
-
-
-@cache
-def _code() -> bytes:
-    digest = sha256()
-    for package in (agent, clients, reward_model, server):
-        for path in sorted(Path(package.__path__[0]).rglob("*")):
-            if path.suffix in (".py", ".toml", ".csv", ".safetensors"):
-                digest.update(path.read_bytes())
-    return digest.digest()
 
 
 def _results(calls: list[Any], workers: int, *, streams: bool) -> Iterator[tuple[str, Result]]:

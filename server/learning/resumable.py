@@ -79,6 +79,11 @@ class Resumable(Generic[T, H]):
         try:
             notes = self.trainer.restore(self._folder / TRAINER_FILE)
             check_fit(self._folder, notes["settings"], self._settings)
+        except (KeyError, RuntimeError) as error:
+            raise InputError(
+                f"{self._folder / TRAINER_FILE} does not fit this trainer ({error}). "
+                "Choose another --out to start afresh."
+            ) from error
         except InputError as error:
             raise InputError(f"{error}. Choose another --out to start afresh.") from error
         self.history = msgspec.convert(notes["history"], type(self.history), str_keys=True)

@@ -12,6 +12,7 @@ from askless.agent.policy.dqn import Dqn
 from askless.agent.policy.schedule import Schedule
 from askless.clients.simulated.rollout import simulate
 from askless.clients.simulated.task import Task
+from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
 from askless.server.learning.practice import assess, practise_until, summarise
 from askless.server.learning.run import Run
 from askless.server.learning.trainer import Trainer
@@ -131,3 +132,11 @@ def test_run_with_other_settings_is_refused_and_left_alone(restaurants, tmp_path
     with pytest.raises(InputError, match=message):
         Run(Task(restaurants), Settings(**PLAIN, **change), tmp_path)
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+
+def test_run_whose_checkpoint_lacks_a_part_is_refused_by_name(restaurants, tmp_path):
+    Run(Task(restaurants), Settings(**PLAIN), tmp_path).train(2, lambda _: None)
+    tensors, facts = read_checkpoint(path := tmp_path / "trainer.safetensors")
+    write_checkpoint(path, {key: tensors[key] for key in tensors if "moments" not in key}, facts)
+    with pytest.raises(InputError, match=r"trainer\.safetensors does not fit"):
+        Run(Task(restaurants), Settings(**PLAIN), tmp_path)
