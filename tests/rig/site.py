@@ -35,6 +35,7 @@ class Site(ExitStack):
         self.board, self.learner = self.service.board, None
         # A browser test may have left an event loop set on this thread.
         self.run = self.enter_context(closing(asyncio.new_event_loop())).run_until_complete
+        self.callback(lambda: self.run(self.service.desk.drain()))
         self.rng = Random(f"{self.settings.seed} site")
         self._successes = {}
         self.run(self.board.refresh())

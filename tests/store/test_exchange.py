@@ -4,7 +4,7 @@ import json
 
 import pytest
 from rig.server import askless
-from rig.wire import Wire
+from rig.wire import HAPPY, Wire
 
 from askless.agent.language.corpora.sentences import read_sentences
 
@@ -90,8 +90,9 @@ def test_one_bad_line_stops_the_whole_import(server, rated, bad, cause):
 def test_the_convlab_export_reads_back_as_a_corpus(server, rated, tmp_path):
     (tmp_path / "dialogues.json").write_text(export(server.folder, "--format", "convlab"))
 
-    sentence = next(each for each in read_sentences(tmp_path) if each.text.startswith("a cheap"))
-    assert sentence.state == {"food": "Thai", "pricerange": "cheap"}
+    # The server is shared, so other tests' sentences are there too.
+    read = [(each.text, each.state) for each in read_sentences(tmp_path)]
+    assert (HAPPY[0], {"food": "Thai", "pricerange": "cheap"}) in read
 
 
 def test_exporting_from_nowhere_is_an_error(tmp_path):
