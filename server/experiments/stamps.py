@@ -24,9 +24,8 @@ def stamps(jobs: Mapping[str, dict[str, Any]]) -> dict[str, str]:
     def stamp(arguments: dict[str, Any]) -> str:
         named = arguments | arguments.get("settings", {})
         inputs = [read(named[key]) for key, read in readers.items() if named.get(key)]
-        return sha256(json.dumps([code, arguments, inputs], sort_keys=True).encode()).hexdigest()[
-            :10
-        ]
+        text = json.dumps([code, arguments, inputs], sort_keys=True)
+        return sha256(text.encode()).hexdigest()[:10]
 
     return {name: stamp(arguments) for name, arguments in jobs.items()}
 
@@ -34,14 +33,11 @@ def stamps(jobs: Mapping[str, dict[str, Any]]) -> dict[str, str]:
 def _catalogue(source: str) -> str:
     """A domain file's rows lie in other files, so they are taken as they were loaded."""
     domain, digest = load_domain(source), sha256(_files(source).encode())
-    parts = (
-        [part.domain for part in domain.parts.values()] if isinstance(domain, MultiDomain) else []
-    )
-    for each in (domain, *parts):
+    parts = domain.parts.values() if isinstance(domain, MultiDomain) else ()
+    for each in (domain, *(part.domain for part in parts)):
         for slot, column in each.columns.items():
-            digest.update(
-                repr((slot, each.role(slot), column.levels)).encode() + column.codes.tobytes()
-            )
+            digest.update(repr((slot, each.role(slot), column.levels)).encode())
+            digest.update(column.codes.tobytes())
     return digest.hexdigest()
 
 
