@@ -263,6 +263,9 @@ def test_what_only_mentions_other_terms_leaves_a_booking_alone(text):
         (["book 2 rooms at The Sundial for 4 people, 3 nights from Friday"], "rooms", "4 people"),
         ([*BOOKED, "we need two double rooms"], "rooms", "2 people"),
         ([*BOOKED, "can I have a second room?"], "rooms", "2 people"),
+        ([*BOOKED, "can I have another room?"], "rooms", "2 people"),
+        ([*BOOKED, "add one more room please"], "rooms", "2 people"),
+        ([*DINNER, "another table please"], "tables", "2 people"),
         (["book The Sundial", "Friday", "3", "2 rooms", "5"], "rooms", "5 people"),
         ([*DINNER, "two tables"], "tables", "2 people"),
     ],
@@ -273,6 +276,13 @@ def test_several_rooms_make_one_booking_and_the_reply_says_so(texts, things, ter
     assert f"I don't count {things}" in talk.replies[-1]
     assert re.search(f"booked (The Sundial )?for {terms}", talk.replies[-1])
     assert len(bookings(talk)) == 1
+
+
+def test_another_room_is_another_hotel_until_one_is_booked():
+    talk = chat("a cheap hotel in the north", "do you have another room?")
+
+    assert "Vellum House" in talk.replies[0]
+    assert "Pennywort House" in talk.replies[1]
 
 
 def test_one_room_needs_no_remark():

@@ -14,6 +14,7 @@ from askless.agent.language.multi.part_reader import Known, PartReader
 from askless.agent.language.multi.rules.booking_moves import is_about_a_booking
 from askless.agent.language.multi.rules.links import END, START
 from askless.agent.language.multi.rules.remainder import lowered
+from askless.agent.language.multi.rules.rooms import after_a_booking
 from askless.agent.language.reading.guesses import SURE, Guess, hypotheses
 from askless.agent.language.reading.marks import LONGEST_TEXT
 from askless.agent.language.understanding import Understanding
@@ -68,12 +69,13 @@ class MultiUnderstanding:
     def _read(
         self, text: str, part: Part, dialogue: MultiDialogue, *, arrives: bool
     ) -> list[Guess]:
-        reader = self._readers[part.name]
+        reader, topic = self._readers[part.name], dialogue.topics.get(part.name)
+        if topic and topic.row in topic.booking.made:
+            text = after_a_booking(text)
         guesses = reader.read(self._mentions.in_own_words(text, part), dialogue)
         guesses = [guess for guess in guesses if not self._mentions.is_hint(guess.acts[0], part)]
         if arrives:
             guesses = [guess for guess in guesses if guess.acts[0].intent not in _COURTESIES]
-            topic = dialogue.topics.get(part.name)
             row = 0 if part.domain.size == 1 else topic.row if topic else None
             if row is not None and (not guesses or part.domain.size == 1):
                 guesses.append(Guess((Act("inform", NAME, part.domain.cell(row, NAME)),), SURE))

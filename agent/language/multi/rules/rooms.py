@@ -8,7 +8,7 @@ from askless.agent.language.multi.rules.details import STAY, TIME
 from askless.agent.language.multi.rules.remainder import NUMBER, Remainder
 
 _SEVERAL: Final = (
-    rf"\b(?:for )?(?:(?!1 |one ){NUMBER}|a couple of|several|a second|an extra)"
+    rf"\b(?:for )?(?:(?!1 |one ){NUMBER}|a couple of|several|a second|an extra|(?:1|one) more)"
     r"(?: (?:double|single|twin|family|separate|adjoining|more|extra))? "
 )
 _LONGEST_COUNT: Final = 30
@@ -18,6 +18,11 @@ def is_one_of_several(noun: re.Match[str]) -> bool:
     """Say whether a noun is counted, as in "2 rooms"."""
     before = noun.string[max(0, noun.start() - _LONGEST_COUNT) : noun.start()]
     return noun[0].endswith(("s", "room", "table")) and bool(re.search(f"{_SEVERAL}$", before))
+
+
+def after_a_booking(text: str) -> str:
+    """Once there is a booking, "another room" is one more there, and not another hotel."""
+    return re.sub(r"\banother (?=(?:room|table)\b(?! somewhere| elsewhere))", "an extra ", text)
 
 
 def read_rooms(left: Remainder, part: Part, *, ordering: bool) -> None:
