@@ -5,12 +5,17 @@ import shutil
 from pathlib import Path
 
 import pytest
+import torch
 from rig.server import askless
 from rig.site import LocalClient, Site
 
+from askless.agent.domain.load import load_domain
+from askless.clients.simulated.task import Task
 from askless.server.learning.checkpoint import read_checkpoint, write_checkpoint
 from askless.server.learning.live import learner
 from askless.server.learning.live.pupil import CHECKPOINT
+from askless.server.learning.run import Run
+from askless.server.settings import Settings
 from askless.server.store.bookings import read_bookings
 from askless.server.store.participation import read_participation
 from askless.server.store.records import stream_records
@@ -175,6 +180,19 @@ def test_the_training_run_serves(release):
     with Site(release / "fresh", run=release / "run") as site:
         assert site.board.live.startswith("run-")
         assert site.served_success() > 0.85
+
+
+def test_a_paused_training_run_carries_on_from_where_it_was(release):
+    folder, domain = release / "paused", load_domain("restaurants")
+    saved, _ = read_checkpoint(folder / "policy.safetensors")
+    run = Run(Task(domain), Settings(), folder)
+
+    assert len(run.history.outcomes) == run.trainer.replay.dialogues == 10
+    assert all(
+        map(torch.equal, saved.values(), map(run.trainer.brain.actor.state_dict().get, saved))
+    )
+    run.train(15, lambda _: None)
+    assert Run(Task(domain), Settings(), folder).trainer.replay.dialogues == 15
 
 
 def helped(site):

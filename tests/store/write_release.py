@@ -124,8 +124,11 @@ def write(out, scratch):
     )
     with closing(sqlite3.connect(data / "askless.db")) as store:
         store.execute("VACUUM")
-    askless("train", "--dialogues", 400, "--test-dialogues", 1, "--out", scratch / "run")
-    for name in ("data/askless.db", "run/policy.safetensors", "run/settings.toml"):
+    kept = ["data/askless.db", "paused/trainer.safetensors"]
+    for run, dialogues in (("run", 400), ("paused", 10)):
+        askless("train", "--dialogues", dialogues, "--test-dialogues", 1, "--out", scratch / run)
+        kept += [f"{run}/policy.safetensors", f"{run}/settings.toml"]
+    for name in kept:
         (out / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(scratch / name, out / name)
 
