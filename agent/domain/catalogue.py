@@ -6,7 +6,7 @@ from pathlib import Path
 
 from askless.agent.domain.domain import Domain
 from askless.agent.domain.domain_file import ColumnEntry, DomainFile
-from askless.agent.domain.inference import roles
+from askless.agent.domain.inference import exports, roles
 from askless.agent.domain.inference.categories import look_alikes
 from askless.agent.domain.inference.contents import ContentReader, Contents
 from askless.agent.domain.inference.headings import label_of
@@ -50,6 +50,9 @@ def read_catalogue(said: DomainFile) -> Reading:
     nouns = [said.noun] if said.noun else roles.nouns_in(stem, table.title)
     naming = _naming_field(table, entries, nouns, said)
     noun = said.noun or roles.noun_for(naming, nouns)
+    exports.complete_variants(table, naming)
+    exports.leave_out_unlisted(table)
+    exports.complete_sale_prices(table, public)
 
     reader = ContentReader(table, public, said.decimal)
     shouted = all(field.heading == field.heading.upper() for field in public)

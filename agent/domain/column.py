@@ -30,6 +30,13 @@ class Column:
         coded = np.array([codes.setdefault(cell, len(codes)) for cell in cells], dtype=np.int32)
         return cls(tuple(codes), coded)
 
+    @classmethod
+    def using(cls, levels: Sequence[str], codes: NDArray[np.int32]) -> "Column":
+        """Return the column of these codes, with only the levels that it shows, each once."""
+        used, places = np.unique(codes, return_inverse=True)
+        merged = Column.of(levels[code] for code in used.tolist())
+        return Column(merged.levels, merged.codes[places])
+
     def cell(self, row: int) -> str:
         return self.levels[self.codes.item(row)]
 

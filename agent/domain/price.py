@@ -1,7 +1,7 @@
 """Which column says what an item costs."""
 
 from askless.agent.domain.domain import Domain
-from askless.agent.domain.inference.headings import MONEY, SIDE_PRICE, says
+from askless.agent.domain.inference.headings import MONEY, SALE_PRICE, SIDE_PRICE, says
 from askless.agent.domain.inference.units import is_currency
 
 
@@ -13,4 +13,5 @@ def price_slot(domain: Domain) -> str | None:
         for slot in slots
         if slot.kind == "number" and (is_currency(slot.unit) or says(slot.label, MONEY))
     ]
-    return min(priced, key=lambda slot: says(slot.label, SIDE_PRICE)).name if priced else None
+    priced.sort(key=lambda slot: (says(slot.label, SIDE_PRICE), not says(slot.label, SALE_PRICE)))
+    return priced[0].name if priced else None

@@ -27,6 +27,9 @@ def shown(column):
         ("price", ["₹1,29,900", "₹900"], [129900, 900], "₹129,900|₹900", "₹"),
         ("Price ($)", ["12.0", "1.5e3"], [12, 1500], "$12|$1,500", "$"),
         ("rent", ["£950 pcm", "£700 pcm"], [950, 700], "£950 pcm|£700 pcm", "£"),
+        ("price", ["80p", "£1.20", "45p"], [0.8, 1.2, 0.45], "80p|£1.20|45p", "£"),
+        ("price", ["£9 inc VAT", "£7+VAT"], [9, 7], "£9 inc VAT|£7 +VAT", "£"),
+        ("price", ["£4.50 each", "£4.50/kg"], [4.5, 4.5], "£4.50 each|£4.50/kg", "£"),
         ("weight_kg", ["1.125", "2.250"], [1.125, 2.25], "1.125 kg|2.25 kg", "kg"),
         ("weight", ["1,125", "2,5"], [1.125, 2.5], "1.125|2.5", ""),
         ("storage", ["512GB", "1 TB", "256 gb"], [512, 1000, 256], "512 GB|1 TB|256 GB", "GB"),
@@ -180,12 +183,22 @@ def test_a_wide_catalogue_is_searched_by_its_most_useful_columns(read):
     [
         *("Cost Price", "cost", "unitCost", "wholesale_price", "Margin %", "Supplier", "Notes"),
         *("Internal comments", "Staff e-mail", "door code", "_rank", ""),
+        *("Supply price", "PurchasesUnitPrice", "Trade", "GP%", "Stock value", "Qty sold"),
+        *("Einkauf netto", "Prix d'achat", "Lieferantenname", "Booked by", "WiFi key"),
     ],
 )
 def test_a_column_that_looks_private_is_not_in_the_domain(read, heading):
     reading = read(f"name,{heading},type,price\nComet,701,road,900\nDrift,702,city,800\n")
     assert list(reading.domain.columns) == ["name", "type", "price"]
     assert len(reading.withheld) == 1
+
+
+@pytest.mark.parametrize(
+    ("other", "withheld"), [("SRP", ["Cost"]), ("Selling", ["Cost"]), ("Refresh rate", [])]
+)
+def test_cost_is_withheld_beside_a_price_by_any_name(read, other, withheld):
+    reading = read(f"name,Trade,Cost,{other}\nComet,fitter,70,90\nDrift,joiner,60,80\n")
+    assert list(reading.withheld) == withheld
 
 
 def test_e_mail_addresses_are_withheld_under_any_heading(read):

@@ -210,6 +210,57 @@ def test_an_item_that_only_resembles_a_total_or_a_caption_is_kept(read):
     assert cells(reading, "name")[-2:] == ["Total", "Halo"]
 
 
+@pytest.mark.parametrize(
+    "total",
+    [
+        ["", "", "£6,498.50", 77.6, "Total"],
+        ["Total stock value", "", "£6,498.50"],
+        ["", "City Total", "£6,498.50"],
+        ["", "Summe", "£6,498.50"],
+        ["", "", "£1,299.70", 15.5, "Average"],
+        ["", "", "£6,498.50", 77.6],
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_total_is_no_item_however_and_wherever_it_is_labelled(read, total, order):
+    reading = read(text([[*row, "", ""][:5][::order] for row in [*ROWS, total]]))
+    assert reading.domain.size == 5
+    assert "row 7" in reading.notes[0]
+
+
+@pytest.mark.parametrize("last", ["Total,900", "900,Total", "Average,450"])
+def test_a_total_that_fills_its_row_is_no_item(read, last):
+    rows = [["name", "price"], ["Comet", 500], ["Drift", 400]]
+    order = -1 if last[0].isdigit() else 1
+    assert read(text([row[::order] for row in rows]) + last).domain.size == 2
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "id,quality,price 1,good,90 2,average,70 3,poor,50 4,average,",
+        "lot,quality,price 1,good,90 2,average, 3,poor,50 4,average,60",
+        "quality,id,price good,1,90 average,2,70 poor,3,50 average,4,60",
+        "model,quality,price X1,good,90 X2,average, X3,poor,50 X4,average,60",
+        "id,brand,price 1,Esso,1.45 2,Total,1.47 3,Shell,1.49 4,Total,1.44",
+        "title,year,minutes Alien,1979,117 Total-Recall,1990,113 Heat,1995,170 Sum-Up,2001,90",
+    ],
+)
+def test_a_real_value_that_could_label_a_total_is_kept(read, rows):
+    assert read(rows.replace(" ", "\n")).domain.size == 4
+
+
+def test_a_price_that_a_formula_made_is_rounded_as_the_sheet_shows_it(read):
+    def dress(book):
+        for cell in book.active["B"][1:]:
+            cell.number_format = '"£"#,##0.00'
+
+    rows = [["model", "price"], ["Comet", 12.4875], ["Drift", 2.675], ["Ember", 9]]
+    assert cells(read(workbook(dress, Sheet1=rows), "bikes.xlsx"), "price") == [
+        *("£12.49", "£2.68", "£9")
+    ]
+
+
 def test_nested_json_becomes_columns_that_are_withheld_one_by_one(read):
     items = {
         "Comet": {"tags": ["light", "new"], "stock": [{"shop": "north", "supplier": "Acme"}]},

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from html import unescape
 from typing import Final
 
 from askless.agent.domain.column import Column
@@ -11,6 +12,7 @@ from askless.agent.domain.inference import categories, numbers
 from askless.agent.domain.inference.headings import CODE, DETAIL, says
 from askless.agent.domain.readers.table import Field, Table
 from askless.agent.domain.slot import Kind
+from askless.agent.domain.spelling import tidy
 from askless.agent.errors import InputError
 
 _MAX_VALUES: Final = 5000
@@ -19,6 +21,9 @@ _NOT_A_CATEGORY: Final = re.compile(
     r"https?:|www\.|\w@\w|^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|^\d\d? \w{3,9} \d{4}|\d:\d\d|\d ?[ap]m\b"
     r"|^\d\d/\d{4}$|^[+(]?\d[\d ()-]{7,}$"
 )
+_HTML: Final = re.compile(r"<(p|div|ul|h\d|span|meta)\b")
+_BREAK: Final = re.compile(r"</(p|div|li|h\d|td)>|<br ?/?>")
+_TAG: Final = re.compile(r"</?[a-z][^<>]*>")
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ class ContentReader:
                 column, values = categories.read_categories(cells, separators, label)
                 if wanted or _recur(column, values):
                     return Contents(kind, column, values)
-        return Contents("text", cells)
+        return Contents("text", _without_markup(cells))
 
     def _decimal_of(self, field: Field, money: bool) -> str | None:
         """Ask the owner, the file's own types, the column, the kind of amount, then the rest."""
@@ -102,6 +107,14 @@ def is_detail(field: Field) -> bool:
     sample = field.cells.levels[:_SAMPLE]
     formatted = sum(bool(_NOT_A_CATEGORY.search(cell)) for cell in sample) > len(sample) / 3
     return formatted or says(field.heading, DETAIL)
+
+
+def _without_markup(cells: Column) -> Column:
+    """Web shops keep descriptions as HTML."""
+    if not any(map(_HTML.match, cells.levels[:_SAMPLE])):
+        return cells
+    texts = (_TAG.sub("", _BREAK.sub(" ", level)) for level in cells.levels)
+    return cells.respelled(tidy(unescape(text)) for text in texts)
 
 
 def _recur(column: Column, values: tuple[str, ...]) -> bool:

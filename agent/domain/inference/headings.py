@@ -16,6 +16,8 @@ SIDE_PRICE: Final = any_of(
     "deposit rrp msrp was compare list_price original regular delivery shipping postage discount"
 )
 """Money that is not what the customer pays for the item, if another column says that."""
+SALE_PRICE: Final = any_of("(sale|special|offer|promo|reduced|discounted)_price")
+FULL_PRICE: Final = any_of(r"^((regular|normal|standard|full|retail|our)_)?price(_\w{3})?$")
 YEAR: Final = any_of("year yr vintage built released? founded published opened established")
 CODE: Final = any_of(
     "id uid uuid sku upc ean gtin isbn asin mpn vin code barcode ref reference serial index slug "

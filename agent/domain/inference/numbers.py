@@ -22,7 +22,8 @@ _CURRENCY: Final = rf"[A-Z]{{0,2}}[{units.SYMBOLS}]|{units.CODES}"
 _AMOUNT: Final = re.compile(
     rf"([-−+]?)(?:({_CURRENCY}) ?(-?))?"
     r"(\d(?:[\d.,']|(?<=\d) (?=\d{3}))*(?<=\d)(?:[eE][-+]?\d\d?)?|\.\d+)(?:[.,]-)?"
-    r" ?((?!st$|nd$|rd$|th$|[ap]m$)(?:per |sq |/ ?)?[^\s\d.,:;|()+\-–/][^\s\d,;|]{0,11}|)"
+    r" ?((?!st$|nd$|rd$|th$|[ap]m$)(?:per |sq |/ ?)?[^\s\d.,:;|()+\-–/][^\s\d,;|]{0,11}"
+    r"|(?i:(?:(?:inc|ex)\w*\.? |plus |\+ ?)(?:VAT|GST|tax))|)"
 )
 _WRITTEN_WITH: Final = {
     mark: re.compile(
@@ -133,7 +134,7 @@ def read_numbers(
         if form and form.unit:
             used[form.unit] += rows
     if unit is None:
-        unit = max(used, key=used.__getitem__, default="")
+        unit = max(used, key=lambda each: (units.is_currency(each), used[each]), default="")
         unit = unit or units.spell(field.unit) or units.split_heading(field.heading)[1]
     money = units.is_currency(unit) or says(field.heading, MONEY)
     mark = decimal(money)
@@ -158,7 +159,8 @@ def read_numbers(
             f"Shown as written but never in a range, as they are not amounts: {listed(odd, 3)} "
             f"(first in {table.place(field, odd[0])})."
         )
-    return _ascending(field.cells, numbers, shown), unit
+    terms = [form.tail if form else "" for form in forms]
+    return _ascending(field.cells, numbers, shown, terms), unit
 
 
 def _reader(
@@ -177,7 +179,7 @@ def _reader(
         raise InputError(f"is not in {unit or 'the unit'} as the rest are. Use one unit a column.")
     groups = set(example[form.digits]) & set(".,' ") - {mark}
     before, after = units.frame(form.unit or unit)
-    after += " " * form.tail[:1].isalpha() + form.tail
+    after += " " * (form.tail[:1].isalpha() or form.tail[:1] == "+") + form.tail
     after_one = (
         singular_of(after) if _COUNTED.fullmatch(after) else after.replace("people", "person")
     )
@@ -198,8 +200,10 @@ def _reader(
     return read
 
 
-def _ascending(cells: Column, amounts: NDArray[np.float64], shown: list[str]) -> Column:
-    """Merge levels of equal amount under the first one's display."""
+def _ascending(
+    cells: Column, amounts: NDArray[np.float64], shown: list[str], terms: list[str]
+) -> Column:
+    """Merge levels of equal amount and terms, such as `each`, under the first one's display."""
     amounts = amounts.round(9)
     order = np.argsort(amounts, kind="stable")
     first: dict[object, int] = {}
@@ -207,7 +211,8 @@ def _ascending(cells: Column, amounts: NDArray[np.float64], shown: list[str]) ->
     levels: list[str] = []
     kept = []
     for code, amount in zip(order.tolist(), amounts[order].tolist(), strict=True):
-        place = first.setdefault(amount if amount == amount else shown[code], len(first))
+        key = (amount, terms[code]) if amount == amount else shown[code]
+        place = first.setdefault(key, len(first))
         if place == len(levels):
             levels.append(shown[code])
             kept.append(amount)

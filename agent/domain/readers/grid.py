@@ -9,6 +9,7 @@ import numpy as np
 
 from askless.agent.domain.readers.sections import captions, read_sections
 from askless.agent.domain.readers.table import Row, Table, tabulate, text_of
+from askless.agent.domain.readers.totals import totals
 from askless.agent.domain.spelling import listed
 from askless.agent.errors import InputError
 
@@ -16,7 +17,6 @@ HEADER_SEARCH: Final = 60
 """How many rows from the top are looked at to find the headings."""
 
 _FIGURE: Final = re.compile(r"[-+£$€]? ?\d[\d.,/: -]*[%€]?")
-_TOTAL: Final = re.compile(r"(grand |sub-? ?)?(totals?|sum|average)( ?:| \(.*\))?", re.IGNORECASE)
 
 
 def read_grid(grid: Iterable[Row], first_row: int = 1) -> Table:
@@ -101,13 +101,8 @@ def _drop_furniture(table: Table) -> None:
     first = filled.argmax(axis=0)
     lone = captions(table, counts, first) if width > 2 else []
     furniture[[cell.row for cell in lone]] = True
-    for at in np.unique(first).tolist():
-        cells = table.fields[at].cells
-        totals = np.array([bool(_TOTAL.fullmatch(level)) for level in cells.levels])
-        for row in np.flatnonzero(totals[cells.codes] & (first == at)).tolist():
-            rest = [field.cells.cell(row) for field in table.fields[at + 1 :]]
-            furniture[row] |= all(re.search(r"\d|^$", cell) for cell in rest)
     furniture[0] |= _take_units(table)
+    furniture |= totals(table, ~furniture & (counts > 0))
     if len(numbers := table.row_numbers[furniture & (counts > 0)]):
         table.notes.append(
             f"Left out as totals, captions, units or repeated headings: row {listed(numbers)}."

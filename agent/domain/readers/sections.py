@@ -42,7 +42,7 @@ def captions(table: Table, counts: NDArray[np.intp], first: NDArray[np.intp]) ->
     return [
         cell
         for cell in lone
-        if cell.row in alike or cell.gap or _MARKED.search(cell.text) or _is_off_sale(cell.text)
+        if cell.row in alike or cell.gap or _MARKED.search(cell.text) or is_off_sale(cell.text)
     ]
 
 
@@ -54,14 +54,14 @@ def read_sections(table: Table, found: list[Lone], items: NDArray[np.bool_]) -> 
     for cell in found:
         place = above.item(cell.row)
         heading = cell.field is source and re.search(r"\w", cell.text)
-        if place < above[-1] and (heading or _is_off_sale(cell.text)):
+        if place < above[-1] and (heading or is_off_sale(cell.text)):
             # A remark may be a heading too long to use, so it ends the section before it.
             title = _title(cell.text)
-            if place not in heads or (title and not _is_off_sale(heads[place])):
+            if place not in heads or (title and not is_off_sale(heads[place])):
                 heads[place] = title
     names = Column.of(["", *heads.values()])
     sections = Column(names.levels, names.codes[np.searchsorted(list(heads), above)])
-    if off_sale := [name for name in names.levels if _is_off_sale(name)]:
+    if off_sale := [name for name in names.levels if is_off_sale(name)]:
         gone = items & np.array([name in off_sale for name in names.levels])[sections.codes]
         table.notes.append(
             f"Left out as not on sale, under {listed(off_sale)}: "
@@ -82,7 +82,7 @@ def _like_the_first(lone: list[Lone], first_item: int) -> set[int]:
     top = opening[0]
     others = [cell for cell in lone if cell.field is top.field and cell.row > first_item]
     if top.text.isupper():
-        others = [cell for cell in others if cell.text.isupper() or _is_off_sale(cell.text)]
+        others = [cell for cell in others if cell.text.isupper() or is_off_sale(cell.text)]
     elif any(cell.gap for cell in others):
         others = [cell for cell in others if cell.gap]
     return {cell.row for cell in (top, *others)} if others else set()
@@ -90,13 +90,13 @@ def _like_the_first(lone: list[Lone], first_item: int) -> set[int]:
 
 def _title(text: str) -> str:
     """Return a heading as a reply would have it, or nothing if it is a remark."""
-    if _is_off_sale(text):
+    if is_off_sale(text):
         return text
     plain = "" if _REMARK.search(text) else text.strip(" *#=_-–—:")
     return plain.capitalize() if plain.isupper() and len(plain) > 3 else plain
 
 
-def _is_off_sale(text: str) -> bool:
+def is_off_sale(text: str) -> bool:
     return bool(_OFF_SALE.fullmatch(phrase_of(text)))
 
 

@@ -60,9 +60,7 @@ class Table:
         if not rows.all():
             self.row_numbers = self.row_numbers[rows]
             for kept in self.fields:
-                used, codes = np.unique(kept.cells.codes[rows], return_inverse=True)
-                levels = [kept.cells.levels[code] for code in used.tolist()]
-                kept.cells = Column(levels, codes.astype(np.int32))
+                kept.cells = Column.using(kept.cells.levels, kept.cells.codes[rows])
 
     def place(self, column: Field, level: str) -> str:
         """Say where a cell first occurs, for a message."""

@@ -1,6 +1,7 @@
 """Reads one visible sheet of an XLSX workbook. Hidden sheets are never opened."""
 
 import re
+from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
@@ -14,6 +15,7 @@ from python_calamine import (
 )
 
 from askless.agent.domain.domain_file import DomainFile
+from askless.agent.domain.inference.units import is_currency
 from askless.agent.domain.readers.choice import named_table
 from askless.agent.domain.readers.grid import HEADER_SEARCH, read_grid
 from askless.agent.domain.readers.limits import check_size
@@ -68,11 +70,13 @@ def _read_sheet(sheet: CalamineSheet, layout: Layout) -> Table:
 
 
 def _apply_format(field: Field, code: str) -> None:
-    """Carry over what a number format adds to the meaning: a unit, per cent, leading zeros."""
+    """Carry over what a number format adds to the meaning: a unit, pence, per cent, leading zeros."""
     levels = field.cells.levels
     literal = re.search(r'"\s*([^"\s][^"]*?)\s*"|\[\$([^-\]]+)|(?<!\[)([£$€¥₹])', code)
     if literal:
         field.unit = literal[literal.lastindex or 0]
+        if is_currency(field.unit) and (decimals := re.search(r"\.0{2,9}", code)):
+            field.cells = field.cells.respelled(_rounded(level, decimals[0]) for level in levels)
     elif "%" in code:
         field.unit = "%"
         field.cells = field.cells.respelled(
@@ -84,3 +88,10 @@ def _apply_format(field: Field, code: str) -> None:
     elif re.fullmatch("00+", code):
         padded = [level.zfill(len(code)) if level.isdigit() else level for level in levels]
         field.cells = field.cells.respelled(padded)
+
+
+def _rounded(cell: str, decimals: str) -> str:
+    """A price that a formula made has more decimals than the sheet shows."""
+    if not re.fullmatch(r"-?\d{1,15}\.\d+", cell):
+        return cell
+    return str(Decimal(cell).quantize(Decimal(decimals), ROUND_HALF_UP))

@@ -1,0 +1,77 @@
+import pytest
+
+from askless.agent.domain.price import price_slot
+from askless.agent.errors import InputError
+
+VARIANTS = """\
+Handle,Title,Body (HTML),Type,Size,Price,Barcode,Image Src,Status
+tee,Harbour Tee,<p>Soft <b>cotton</b>.</p><p>Wash &amp; go.</p>,Top,S,22,501,a.jpg,active
+tee,,,,M,24,,b.jpg,
+tee,,,,,,,c.jpg,
+cap,Tarn Cap,Fits heads < 60 cm,Hat,M,15,,d.jpg,active
+coat,Storm Coat,<p>Out in May.</p>,Coat,M,140,,e.jpg,draft
+coat,,,,L,150,,,
+"""
+
+
+def cells(reading, slot):
+    return [reading.domain.cell(row, slot) for row in range(reading.domain.size)]
+
+
+def test_variants_share_what_only_their_products_first_row_gives(read):
+    reading = read(VARIANTS)
+    assert cells(reading, "name") == ["Harbour Tee (S)", "Harbour Tee (M)", "Tarn Cap"]
+    assert cells(reading, "type") == ["Top", "Top", "Hat"]
+    assert cells(reading, "price") == ["22", "24", "15"]
+    assert cells(reading, "barcode") == ["501", "", ""]
+    assert [note.partition(": row ")[2] for note in reading.notes[:3]] == ["3, 7.", "4.", "6, 7."]
+
+
+def test_many_blank_names_are_variants_and_a_few_are_not(read):
+    rows = "name,size\nComet,S\n,M\n,L\n"
+    assert cells(read(rows), "name") == ["Comet (S)", "Comet (M)", "Comet (L)"]
+    longer = read(rows + "".join(f"Bike {at},S\n" for at in range(30)))
+    assert cells(longer, "name")[:2] == ["Comet", "unnamed bike (M)"]
+
+
+def test_a_description_in_html_is_read_as_its_text(read):
+    assert cells(read(VARIANTS), "body_html")[1:] == [
+        "Soft cotton. Wash & go.",
+        "Fits heads < 60 cm",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "on", "off", "left"),
+    [
+        ("Status", "active", "Archived", 2),
+        ("Status", "", "Discontinued", 2),
+        ("Published", "1", "-1", 2),
+        ("Published", "TRUE", "FALSE", 2),
+        ("Archived", "N", "Y", 2),
+        ("Status", "new", "used", 3),
+        ("Published", "1999", "0", 3),
+        ("Draft", "no", "yes", 3),
+        ("In stock", "yes", "no", 3),
+    ],
+)
+def test_only_rows_that_are_marked_as_not_on_sale_are_left_out(read, heading, on, off, left):
+    rows = f"name,price,{heading}\nComet,9,{on}\nDrift,8,{on}\nEmber,7,{off}\n"
+    assert cells(read(rows), "name") == ["Comet", "Drift", "Ember"][:left]
+
+
+def test_a_catalogue_of_nothing_but_drafts_is_refused_by_its_column(read):
+    with pytest.raises(InputError, match="'Status' marks every item as not on sale"):
+        read("name,price,Status\nComet,9,draft\nDrift,8,draft\n")
+
+
+@pytest.mark.parametrize("full", ["Regular price", "Price (£)"])
+def test_an_item_costs_its_sale_price_or_else_its_full_price(read, full):
+    reading = read(f"name,{full},Sale price\nComet,£90,\nDrift,£80,£60\nEmber,£70,0.00\n")
+    assert cells(reading, price_slot(reading.domain)) == ["£90", "£60", "£70"]
+
+
+def test_a_private_price_never_stands_in_for_a_sale_price(read):
+    rows = "name,Price,Sale price\nComet,90,\nDrift,80,60\n"
+    reading = read(rows, toml='columns.Price.role = "private"')
+    assert cells(reading, "sale_price") == ["", "60"]
