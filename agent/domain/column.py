@@ -31,11 +31,10 @@ class Column:
         return cls(tuple(codes), coded)
 
     @classmethod
-    def using(cls, levels: Sequence[str], codes: NDArray[np.int32]) -> "Column":
-        """Return the column of these codes, with only the levels that it shows, each once."""
+    def using(cls, levels: Sequence[str], codes: NDArray[np.int32]) -> Self:
+        """Return the column of these codes, with only the levels that it shows."""
         used, places = np.unique(codes, return_inverse=True)
-        merged = Column.of(levels[code] for code in used.tolist())
-        return Column(merged.levels, merged.codes[places])
+        return cls([levels[code] for code in used.tolist()], places.astype(np.int32))
 
     def cell(self, row: int) -> str:
         return self.levels[self.codes.item(row)]

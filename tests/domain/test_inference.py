@@ -185,6 +185,7 @@ def test_a_wide_catalogue_is_searched_by_its_most_useful_columns(read):
         *("Internal comments", "Staff e-mail", "door code", "_rank", ""),
         *("Supply price", "PurchasesUnitPrice", "Trade", "GP%", "Stock value", "Qty sold"),
         *("Einkauf netto", "Prix d'achat", "Lieferantenname", "Booked by", "WiFi key"),
+        "Variant Inventory Tracker",
     ],
 )
 def test_a_column_that_looks_private_is_not_in_the_domain(read, heading):

@@ -114,6 +114,11 @@ def test_another_encoding_is_refused_by_row_until_it_is_named(read, encoding, ro
     assert everything(read(None, toml=f'encoding = "{encoding}"')) == everything(read(text()))
 
 
+def test_a_file_that_is_not_in_the_encoding_named_for_it_is_refused(read):
+    with pytest.raises(InputError, match="not utf-16 text"):
+        read("name,price\r\n", toml='encoding = "utf-16"')
+
+
 BROKEN = [
     ("bikes.csv", "", "is empty"),
     ("bikes.csv", text(ROWS[:1]), "no items"),

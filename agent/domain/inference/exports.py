@@ -83,7 +83,8 @@ def complete_sale_prices(table: Table, public: Sequence[Field]) -> None:
     if not (reduced := reduced[sale.cells.codes]).all():
         levels = [*sale.cells.levels, *full.cells.levels]
         codes = np.where(reduced, sale.cells.codes, full.cells.codes + len(sale.cells.levels))
-        sale.cells = Column.using(levels, codes)
+        joined = Column.using(levels, codes)
+        sale.cells = joined.respelled(joined.levels)
         sale.decimal, sale.unit = sale.decimal or full.decimal, sale.unit or full.unit
         table.notes.append(f"Where '{sale.heading}' is blank, it is taken from '{full.heading}'.")
 

@@ -29,6 +29,7 @@ _PRIVATE: Final = {
         "internal(?!.(storage|memory|height|width|depth|diameter|dimension|volume|cabl)) "
         "^private$ private_(note|comment|info) confidential secret hidden admin do_not memo todo "
         "(?<!tasting.)(?<!flavour.)(?<!flavor.)note(?!book) comment remark "
+        "inventory_(tracker|policy) fulfill?ment_service "
         r"bemerkung\w* notiz\w* opmerking\w* remarque"
     ),
     "looks like personal data or a credential": any_of(

@@ -19,3 +19,5 @@ def read_text(said: DomainFile) -> str:
             'Save it as "CSV UTF-8", or name the encoding with `askless domain init --encoding`: '
             'cp1252 for Western Windows, utf-16 for "Unicode text".'
         ) from error
+    except UnicodeError as error:
+        raise InputError(f"it is not {said.encoding} text: {error}.") from error

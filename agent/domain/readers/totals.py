@@ -51,6 +51,6 @@ def _labelled(table: Table) -> NDArray[np.bool_]:
     for field in table.fields:
         text = "\n".join(field.cells.levels).lower()
         if any(word in text for word in _WORDS):
-            labels = [bool(_LABEL.search(level)) for level in field.cells.levels]
+            labels = [len(cell) < 40 and bool(_LABEL.search(cell)) for cell in field.cells.levels]
             labelled |= np.array(labels)[field.cells.codes]
     return labelled

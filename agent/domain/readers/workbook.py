@@ -70,7 +70,7 @@ def _read_sheet(sheet: CalamineSheet, layout: Layout) -> Table:
 
 
 def _apply_format(field: Field, code: str) -> None:
-    """Carry over what a number format adds to the meaning: a unit, pence, per cent, leading zeros."""
+    """Carry over what a number format means: a unit, rounding, per cent, leading zeros."""
     levels = field.cells.levels
     literal = re.search(r'"\s*([^"\s][^"]*?)\s*"|\[\$([^-\]]+)|(?<!\[)([£$€¥₹])', code)
     if literal:
