@@ -62,6 +62,19 @@ def test_an_import_goes_through_the_running_server(server, wire, tmp_path):
     server.api("DELETE", f"people/{line['about']['rater']}")
 
 
+def test_an_export_with_its_record_column_deleted_does_not_make_users_operators(
+    server, wire, tmp_path
+):
+    dialogue = wire.chat()[0]["dialogue"]
+    wire.send("feedback", success=True)
+    (before,) = server.labels(dialogue)
+    (file := tmp_path / "cut.csv").write_text(f"dialogue,success,source\n{dialogue},false,user\n")
+
+    import_into(server.folder, file)
+    (after,) = server.labels(dialogue)
+    assert (after["success"], after["source"], after["rater"]) == (False, "user", before["rater"])
+
+
 def test_an_edited_line_corrects_its_label_and_an_older_one_does_not(server, rated):
     (line,) = server.labels(rated)
 
@@ -75,6 +88,7 @@ def test_an_edited_line_corrects_its_label_and_an_older_one_does_not(server, rat
     [
         ('{"dialogue": "x"}', "line 2"),
         ('{"dialogue": "gone", "success": true}', "no dialogue gone"),
+        ('{"dialogue": "x", "success": true, "time": 1800000000000}', "$.time"),
     ],
 )
 def test_one_bad_line_stops_the_whole_import(server, rated, bad, cause):

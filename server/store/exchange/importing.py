@@ -65,7 +65,8 @@ def _rating(line: Line, record: Record) -> Rating | None:
         return None
     # An edited line corrects its label, and so is the latest answer.
     when = time.time() if old else when
-    rating = Rating(line.dialogue, line.source, line.success, line.rater, line.reason, when)
+    rater = record.header.rater if (line.source, line.rater) == ("user", "operator") else line.rater
+    rating = Rating(line.dialogue, line.source, line.success, rater, line.reason, when)
     record.ratings.append(rating)
     return rating
 

@@ -3,10 +3,10 @@
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
-from typing import Final
+from typing import Annotated, Final
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from sqlalchemy import Connection, select
 
 from askless.agent.dialogue.episode import Turn
@@ -18,6 +18,8 @@ from askless.server.store.records import stream_records
 from askless.server.store.schema import dialogues, labels
 
 _MOST_BYTES: Final = 2**23
+_LAST_SECOND: Final = 1e10
+"""A larger time is in milliseconds. It would outrank every correction, and is no date in CSV."""
 
 
 class Line(Struct):
@@ -28,7 +30,7 @@ class Line(Struct):
     source: Source = "operator"
     rater: Name = "operator"
     reason: Reason = "imported"
-    time: float | None = None
+    time: Annotated[float, Meta(ge=0, lt=_LAST_SECOND)] | None = None
     about: Header | None = None
     turns: list[Turn] = []
 

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from askless.agent.domain.domain_file import DomainFile
 from askless.agent.domain.readers.formats import read_table
+from askless.agent.domain.spelling import listed
 from askless.agent.errors import InputError
 from askless.server.store.exchange.lines import Line, unpacked
+from askless.server.store.facts import SOURCES
 
 TABLES: Final = (".csv", ".tsv", ".xlsx")
 _DECODER: Final = msgspec.json.Decoder(Line, strict=False)
@@ -28,7 +30,7 @@ def read_json_lines(content: bytes) -> list[Line]:
 
 
 def read_label_table(path: Path) -> list[Line]:
-    """The `dialogue` and `success` columns decide; `record`, if it is there, gives the rest."""
+    """The `dialogue`, `success` and `source` columns decide; any `record` gives the rest."""
     table = read_table(DomainFile(str(path)))
     columns = {
         field.heading.casefold(): [field.cells.levels[code] for code in field.cells.codes]
@@ -36,10 +38,14 @@ def read_label_table(path: Path) -> list[Line]:
     }
     if missing := {"dialogue", "success"} - columns.keys():
         raise InputError(f"it has no column called {' or '.join(sorted(missing))}")
-    records = columns.get("record", [""] * len(table.row_numbers))
-    rows = zip(table.row_numbers, columns["dialogue"], columns["success"], records, strict=True)
+    blank = [""] * len(table.row_numbers)
+    read = (columns.get(name, blank) for name in ("dialogue", "success", "source", "record"))
     lines = []
-    for number, dialogue, answer, record in rows:
+    for number, dialogue, answer, source, record in zip(table.row_numbers, *read, strict=True):
+        if source.casefold() not in ("", *SOURCES):
+            raise InputError(
+                f"row {number}: source is {source!r}, and should be one of {listed(SOURCES)}"
+            )
         if (success := _ANSWERS.get(answer.casefold())) is None:
             raise InputError(f"row {number}: success is {answer!r}, and should be true or false")
         try:
@@ -48,5 +54,5 @@ def read_label_table(path: Path) -> list[Line]:
             raise InputError(f"row {number}: its record has been altered: {error}") from error
         if line.dialogue != dialogue:
             raise InputError(f"row {number}: its record is that of another dialogue")
-        lines.append(replace(line, success=success))
+        lines.append(replace(line, success=success, source=source.casefold() or line.source))
     return lines
