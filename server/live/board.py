@@ -98,11 +98,12 @@ class Board:
         if revisions == self._revisions:
             return
         controls = notices.read_notice(connection, scope, Controls)
-        try:
-            if controls.examples != self.controls.examples:
+        if controls.examples != self.controls.examples:
+            try:
                 self.understanding = self.understanding_with(controls.examples)
-        except InputError as error:
-            log.warning("The console's examples no longer fit the catalogue: %s", error)
+            except InputError:
+                fitting = self._fitting(list(controls.examples.items()))
+                self.understanding = self.understanding_with(fitting)
         try:
             if revisions.get(JUDGE) != self._revisions.get(JUDGE):
                 tensors = load(notices.read_bytes(connection, scope, JUDGE) or b"")
@@ -112,6 +113,17 @@ class Board:
         self.release = notices.read_notice(connection, scope, Release).under(controls)
         self.progress = notices.read_notice(connection, scope, Progress)
         self.controls, self._revisions = controls, revisions
+
+    def _fitting(self, examples: Sequence[tuple[str, str]]) -> dict[str, str]:
+        """Leave out the examples about what the catalogue has lost. Each try is slow, so halve."""
+        try:
+            understanding_for(self._task.domain, (), dict(examples))
+        except InputError as error:
+            if half := len(examples) // 2:
+                return self._fitting(examples[:half]) | self._fitting(examples[half:])
+            log.warning("An example from the console is unused: %s", error)
+            return {}
+        return dict(examples)
 
     def _load_brain(self, connection: Connection, name: str) -> Brain | None:
         weights = read_weights(connection, self._scope, name)

@@ -57,8 +57,10 @@ class Session:
             case Start():
                 return await self._start(frame)
             case Resume():
-                chat = self._chat = await self._load(frame.token)
-                self._dialogue = chat.header.id
+                chat = await self._load(frame.token)
+                if chat.is_outdated():
+                    raise ProtocolError("bad_token", "The catalogue has changed. Send `start`.")
+                self._dialogue, self._chat = chat.header.id, chat
                 return frames.opening(self._service, chat, resumed=True)
             case End():
                 chat = await self._current()
