@@ -39,6 +39,14 @@ DIALOGUE: Final = Tunings(
     curiosity=DynamicsTuning(weight=_FADING),
     counts=Schedule({0: 0.2, 2000: 0.1}),
 )
+_LASTING: Final = Schedule({600: 0.1, 2000: 0.025, 4000: 0.01})
+FLAT_DIALOGUE: Final = replace(
+    DIALOGUE,
+    tume=replace(DIALOGUE.tume, bonus=Schedule({600: 0.2, 2000: 0.05, 4000: 0.02})),
+    vime=DynamicsTuning(weight=_LASTING),
+    curiosity=DynamicsTuning(weight=_LASTING),
+)
+"""Networks over the flat belief learn more slowly, so their bonuses fade later."""
 GYMNASIUM: Final = Tunings(
     tume=TumeTuning(
         bonus=Schedule({0: 0.05, 130: 0.002}),

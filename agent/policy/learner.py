@@ -16,7 +16,8 @@ def in_units(rewards: Tensor, waiver: float) -> Tensor:
     """Scale rewards for a network, forgiving up to `waiver` of each turn's cost.
 
     While every dialogue still fails, hanging up at once is the best policy, and one that never
-    finds out better. So learners start with the cost waived. A waiver never makes a turn pay.
+    finds out better. So learners start with much of the cost waived. A waiver never makes a turn
+    pay, so a bonus counts only up to 1 − `waiver`.
     """
     return (rewards + (-rewards).clamp_(0, waiver)) / REWARD_UNIT
 

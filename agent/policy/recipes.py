@@ -32,7 +32,7 @@ SHARED_DQN: Final = DqnTuning(
     follow=0.02,
     average=Schedule({0: 0.02, 400: 0.005, 2000: 0.001}),
 )
-_WAIVER: Final = Schedule({600: 1.0, 2000: 0.2})
+_WAIVER: Final = Schedule({600: 0.8, 2000: 0.2})
 FLAT_DQN: Final = DqnTuning(
     batch=64,
     updates_per_turn=Schedule({0: 0.3, 1000: 0.08}),
@@ -40,7 +40,7 @@ FLAT_DQN: Final = DqnTuning(
     weight_decay=Schedule({0: 0.5}),
     epsilon=Schedule({0: 0.3, 1000: 0.02}),
     discount=Schedule({100: 0.9, 1000: 0.98}),
-    waiver=Schedule({600: 1.0, 2000: 0.6}),
+    waiver=Schedule({0: 0.6}),
     follow=0.05,
     average=Schedule({0: 0.02, 2000: 0.005}),
 )

@@ -7,6 +7,7 @@ import torch
 
 from askless.agent.dialogue.episode import Label
 from askless.agent.errors import InputError
+from askless.agent.exploration.counts import Counts
 from askless.agent.policy import recipes
 from askless.agent.policy.dqn import Dqn
 from askless.agent.policy.schedule import Schedule
@@ -70,6 +71,21 @@ def test_tume_terms_reach_the_reward(restaurants):
     assert torch.allclose(steps.rewards, steps.extrinsic + steps.bonus - steps.penalty, atol=1e-5)
     off = trained(restaurants, 5, env=1, exploration="none", **PLAIN).replay.steps
     assert torch.equal(off.rewards, off.extrinsic)
+
+
+@pytest.mark.parametrize(
+    ("policy", "dialogues"), [("dqn", 15), ("ppo", 15), ("acer", 15), ("shared-dqn", 70)]
+)
+def test_waiver_leaves_room_for_a_bonus(restaurants, monkeypatch, policy, dialogues):
+    def run():
+        chosen = {"policy": policy, "exploration": "counts", **PLAIN}
+        return trained(restaurants, dialogues, env=1, **chosen)
+
+    paid = run()
+    assert same_weights(paid, run())
+    counted = Counts.assess
+    monkeypatch.setattr(Counts, "assess", lambda *given: [0 * each for each in counted(*given)])
+    assert not same_weights(paid, run())
 
 
 @pytest.mark.parametrize("env", [None, 3])
