@@ -11,6 +11,7 @@ from askless.agent.domain.inference.categories import look_alikes
 from askless.agent.domain.inference.contents import ContentReader, Contents
 from askless.agent.domain.inference.headings import label_of
 from askless.agent.domain.inference.names import distinct_names
+from askless.agent.domain.inference.options import spread_options
 from askless.agent.domain.inference.privacy import why_private
 from askless.agent.domain.inference.units import split_heading
 from askless.agent.domain.readers.formats import read_table
@@ -37,6 +38,7 @@ class Reading:
 
 def read_catalogue(said: DomainFile) -> Reading:
     table = read_table(said)
+    spread_options(table)
     entries = _entries(table, said)
     withheld = {
         field.heading: reason

@@ -53,6 +53,12 @@ class Column:
         known = 0 if self.numbers is None else np.isfinite(self.numbers).sum()
         return tuple(self.levels[:known])
 
+    def replaced(self, rows: NDArray[np.bool_], other: "Column") -> "Column":
+        """Return the column with another's cells in some rows."""
+        codes = np.where(rows, other.codes + len(self.levels), self.codes)
+        joined = Column.using([*self.levels, *other.levels], codes)
+        return joined.respelled(joined.levels)
+
     def respelled(self, levels: Iterable[str]) -> "Column":
         """Return the column with each level replaced, and those that became equal merged."""
         merged = Column.of(levels)

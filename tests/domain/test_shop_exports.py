@@ -75,3 +75,25 @@ def test_a_private_price_never_stands_in_for_a_sale_price(read):
     rows = "name,Price,Sale price\nComet,90,\nDrift,80,60\n"
     reading = read(rows, toml='columns.Price.role = "private"')
     assert cells(reading, "sale_price") == ["", "60"]
+
+
+def test_options_become_columns_whichever_pair_holds_them(read):
+    reading = read(
+        "Title,Type,Option1 Name,Option1 Value,Option2 Name,Option2 Value,Variant Price\n"
+        "Harbour Tee,Top,Size,S,Colour,Navy,22\n"
+        ",,,M,,White,24\n"
+        "Tarn Cap,Hat,colour,Navy,Type,Flat,15\n"
+        "Fell Bag,Bag,Title,Default Title,,,30\n"
+    )
+    assert cells(reading, "size") == ["S", "M", "", ""]
+    assert cells(reading, "colour") == ["Navy", "White", "Navy", ""]
+    assert cells(reading, "type_option") == ["", "", "Flat", ""]
+    labels = {slot.label for slot in reading.domain.slots.values()}
+    assert labels == {"name", "type", "size", "colour", "type option", "price"}
+
+
+def test_a_private_option_is_withheld_and_too_many_are_refused(read):
+    top = "Name,Price,Attribute 1 name,Attribute 1 value(s)\n"
+    assert "Supplier" in read(top + "Tee,9,Supplier,Northfold\nCap,5,Size,M\n").withheld
+    with pytest.raises(InputError, match="500 columns"):
+        read(top + "".join(f"Tee {at},{at},Part {at},x\n" for at in range(600)))

@@ -39,6 +39,15 @@ EXPORTS = {
         Dune Quest,2,4,8+
         Ember Wars,3,8,12+
         Fable Quest,1,6,6+""",
+    "tees": """SKU,Name,Colour,Fit,Size,Price,Tags
+        tee-1,Harbour Tee,red,slim,S,£9,"cotton, summer"
+        tee-2,Harbour Tee,red,loose,M,£9,cotton
+        tee-3,Harbour Tee,blue,slim,L,£11,"cotton, summer"
+        belt,Belt,brown,slim,M,£25,leather""",
+    "sweets": """Sweet,Type,Price
+        Fudge,soft,£1.20
+        Mint,hard,80p
+        Gum,soft,45p""",
     "menu": """Dish,Course,Allergens
         Amber Bowl,Dessert,"nuts, milk"
         Birch Plate,Main,"milk, eggs"
@@ -84,6 +93,10 @@ WISHES = {
     "a value spelt as its column": ("lettings", "furnished", "furnished=Furnished"),
     "a column spelt as its value": ("lettings", "I don't care about furnished", "furnished=dontcare"),
     "a limit named in full is exact": ("games", "max players 6", "max_players=6"),
+    "pence": ("sweets", "under 50p", "price<=0.5"),
+    "no pence among pounds": ("classes", "thursday at 7 p.m.", "day=Thursday"),
+    "a dot before thousands": ("lettings", "under £1.000", "rent<=1000"),
+    "a dot before three decimals": ("sweets", "under £1.150", "price<=1.15"),
     "the sea": ("cottages", "near the sea", "setting=coast"),
 }  # fmt: skip
 REPLIES = {
@@ -109,6 +122,9 @@ REPLIES = {
     "she is the item": ("dogs", "Daisy|is she ok with kids", "No. Daisy isn't good with kids."),
     "an unknown flag": ("dogs", "is Rocky good with kids", "I don't know whether Rocky is good with kids."),
     "one of a unit is singular": ("dogs", "how old is Bella", "aged 1 year."),
+    "a value picks the variant": ("tees", "a Harbour Tee in size L", "Harbour Tee (blue)"),
+    "a name outranks its own code": ("tees", "how much is the belt?", "Belt costs £25."),
+    "tags": ("tees", "Belt|what are its tags?", "Belt is tagged leather."),
     "a unit of two words": ("lettings", "3 Moss Lane|how big is it", "700 sq ft"),
 }  # fmt: skip
 

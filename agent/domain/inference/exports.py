@@ -81,10 +81,7 @@ def complete_sale_prices(table: Table, public: Sequence[Field]) -> None:
         return
     reduced = np.array([not _NO_PRICE.fullmatch(level) for level in sale.cells.levels])
     if not (reduced := reduced[sale.cells.codes]).all():
-        levels = [*sale.cells.levels, *full.cells.levels]
-        codes = np.where(reduced, sale.cells.codes, full.cells.codes + len(sale.cells.levels))
-        joined = Column.using(levels, codes)
-        sale.cells = joined.respelled(joined.levels)
+        sale.cells = sale.cells.replaced(~reduced, full.cells)
         sale.decimal, sale.unit = sale.decimal or full.decimal, sale.unit or full.unit
         table.notes.append(f"Where '{sale.heading}' is blank, it is taken from '{full.heading}'.")
 

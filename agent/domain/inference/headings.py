@@ -45,7 +45,7 @@ def says(heading: str, pattern: re.Pattern[str]) -> bool:
 
 def label_of(heading: str, *, shouted: bool) -> str:
     """Return the heading as it would stand in a sentence. An acronym keeps its capitals."""
-    plain = re.sub(r"^our |\((y(es)?/no?|s|uk|us|eu)\)", "", heading, flags=re.IGNORECASE)
+    plain = re.sub(r"^(our|variant) |\((y(es)?/no?|s|uk|us|eu)\)", "", heading, flags=re.IGNORECASE)
     words = [
         word
         if word.isupper() and len(word) <= 4 and not shouted and not says(word, _SHORT_WORDS)

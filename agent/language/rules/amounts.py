@@ -1,5 +1,6 @@
 """Reads amounts: "under £500", "2 to 4 kg", "three bedrooms", "from the 90s"."""
 
+import re
 from typing import Final
 
 import numpy as np
@@ -15,12 +16,14 @@ from askless.agent.language.reading.reading import Reading
 from askless.agent.language.rules.quantity import Quantity, counts
 from askless.agent.language.vocabulary.measures import Measure
 
+_DOTTED: Final = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _ROUGHLY: Final = 0.15
 _FEW_AMOUNTS: Final = 15
 _POINTING: Final = ("these", "those", "last", "first", "other", "all")
 
 
 def read_amounts(reading: Reading) -> None:
+    _read_dotted_thousands(reading)
     for at, mark in enumerate(reading.marks):
         following = (
             reading.beside(at, 1) if mark.cue == "multiplier" or mark.text == "one" else None
@@ -36,6 +39,17 @@ def read_amounts(reading: Reading) -> None:
             mark.amount = 0.5 if half else 1.0
         if mark.amount is not None and not mark.used:
             _Amount(reading, at).read()
+
+
+def _read_dotted_thousands(reading: Reading) -> None:
+    """Read "1.500 €" as fifteen hundred, unless prices are near one and a half."""
+    price = reading.lexicon.price
+    for at, mark in enumerate(reading.marks):
+        if price and mark.amount and _DOTTED.fullmatch(mark.text):
+            after = reading.beside(at, 1)
+            measures_other = after and counts(reading, after) and price not in after.entry.units
+            if not (measures_other or reading.lexicon.measures[price].plausible(mark.amount)):
+                mark.amount = float(mark.text.replace(".", ""))
 
 
 def _one_unit(reading: Reading, mark: Mark) -> bool:

@@ -1,6 +1,10 @@
 """Reads which item is meant: by its name, or as "the first one" or "go back"."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Final
+
+import numpy as np
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.domain.slot import NAME
@@ -48,14 +52,33 @@ def _is_shared(reading: Reading, at: int, shown: list[str]) -> bool:
 
 
 def _likeliest(reading: Reading, mark: Mark, shown: list[str]) -> str:
-    """Choose among names by the turn's other words, then by which was spoken of last."""
+    """Choose among names by the turn's values and other words, then by which came last."""
     if len(mark.names) == 1:
         return mark.names[0]
     words, current = set(reading.words), reading.dialogue.last_offer
+    fits = _values_held(reading, mark.names)
     return max(
         mark.names,
-        key=lambda name: (len(words.intersection(stems(name))), name == current, name in shown),
+        key=lambda name: (
+            fits[name],
+            len(words.intersection(stems(name))),
+            name == current,
+            name in shown,
+        ),
     )
+
+
+def _values_held(reading: Reading, names: Sequence[str]) -> Counter[str]:
+    """Count the turn's values that each item has, such as the size in "a Comet in L"."""
+    domain, held = reading.domain, Counter[str]()
+    rows = np.array([domain.named(name).first for name in names])
+    for at, mark in enumerate(reading.marks):
+        for sense in mark.entry.senses:
+            column, step = domain.columns[sense.slot], -1 if is_negated(reading, at) else 1
+            for name, code in zip(names, column.codes[rows].tolist(), strict=True):
+                cell = column.parts[code] if column.parts else (column.levels[code],)
+                held[name] += step * any(value in cell for value in sense.values)
+    return held
 
 
 def _pointed_at(reading: Reading, at: int, shown: list[str]) -> str | None:

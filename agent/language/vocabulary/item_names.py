@@ -12,6 +12,7 @@ from askless.agent.language.english.tokens import stems
 _INDEXED_BY_WORD: Final = 20_000
 CODES: Final = any_of("id sku ref reference ean upc isbn (item|product|stock)_(code|no|number)")
 _MOST_CANDIDATES: Final = 12
+_MOST_VARIANTS: Final = 250
 
 
 class Named(NamedTuple):
@@ -61,7 +62,7 @@ class Names:
             if not nearby or not nearby[0].startswith(key):
                 break
             if nearby[0] == key:
-                found = Named(self._whole[key][:_MOST_CANDIDATES], end, True)
+                found = Named(self._whole[key][:_MOST_VARIANTS], end, True)
             elif found is None or not found.whole:
                 begun = [self._whole[other][0] for other in nearby if other.startswith(key)]
                 found = Named(begun, end, False)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from askless.agent.dialogue.acts import Act
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.inference.headings import any_of, says
 from askless.agent.domain.price import price_slot
 from askless.agent.domain.slot import NAME, Slot
 from askless.agent.language.english.grammar import label_of
@@ -39,6 +40,7 @@ from askless.agent.language.vocabulary.yes_no_columns import flag_values
 _ADJECTIVE_ENDINGS: Final = ("ian", "ese", "ish", "can", "ean")
 _PLACES: Final = ("address", "village", "area", "town", "city", "country")
 _TIMES: Final = (r"\bhours$", r"^(?!play|run|cook|prep).*\btime$", r"\bdate\b|^available|^day$")
+_COPIES_NAME: Final = any_of("sku handle slug ^parent$")
 _DIMENSIONS: Final = ("length", "width", "depth", "height")
 _ALSO_CALLED: Final = {"beds": "bedrooms", "quantity": "stock", "inventory": "stock"}
 
@@ -75,7 +77,8 @@ class Lexicon(Phrasebook):
             add_colours(self, slot)
         self._add_dimensions()
         for slot in slots:
-            if slot.name not in domain.searchable and slot.kind in ("category", "text"):
+            worded = slot.kind in ("category", "text") and not says(slot.label, _COPIES_NAME)
+            if worded and slot.name not in domain.searchable:
                 add_answers(self, slot, domain.columns[slot.name].levels)
         self.price = self.price or self.slot_called("price")
         places = [name for label in _PLACES if (name := self.slot_called(label))]
@@ -163,3 +166,7 @@ class Lexicon(Phrasebook):
                 slot, listed(measure.scale.counts) if measure.scale else ()
             ):
                 self.entry(unit).units.setdefault(slot.name, factor)
+        # Elsewhere the "p" of "7 p.m." or "4p" is no sum of money.
+        if slot.unit == "£" and ((measure.amounts > 0) & (measure.amounts < 1)).any():
+            for unit in ("p", "pence"):
+                self.entry(unit).units.setdefault(slot.name, 0.01)

@@ -114,6 +114,8 @@ class Phrasing:
             self.phrase, self.predicate = f"that {label} {{}}", f"{label} {{}}"
             self.question = f"What should it {label[:-1]}?"
             self.label = {"includes": "extras", "contains": "contents"}.get(label, "support")
+        elif label in ("tag", "tags"):
+            self.phrase, self.predicate = "tagged {}", "is tagged {}"
         elif label in ("day", "days"):
             self.phrase, self.predicate = "on {}", "is on {}"
         elif label.startswith("good for "):
