@@ -39,6 +39,7 @@ class Reading:
 def read_catalogue(said: DomainFile) -> Reading:
     table = read_table(said)
     spread_options(table)
+    exports.replace_parents(table)
     entries = _entries(table, said)
     withheld = {
         field.heading: reason

@@ -47,6 +47,7 @@ def test_a_description_in_html_is_read_as_its_text(read):
         ("Status", "active", "Archived", 2),
         ("Status", "", "Discontinued", 2),
         ("Published", "1", "-1", 2),
+        ("Published", "1.0", "-1.0", 2),
         ("Published", "TRUE", "FALSE", 2),
         ("Archived", "N", "Y", 2),
         ("Status", "new", "used", 3),
@@ -97,3 +98,24 @@ def test_a_private_option_is_withheld_and_too_many_are_refused(read):
     assert "Supplier" in read(top + "Tee,9,Supplier,Northfold\nCap,5,Size,M\n").withheld
     with pytest.raises(InputError, match="500 columns"):
         read(top + "".join(f"Tee {at},{at},Part {at},x\n" for at in range(600)))
+
+
+def test_variations_stand_in_for_their_parent_and_are_drafts_if_it_is(read):
+    reading = read(
+        "ID,Type,SKU,Name,Published,Price,Categories,Parent,Attribute 1 name,Attribute 1 value(s)\n"
+        '10,variable,tee,Tee,1,,Tops,,Colour,"Blue, Red"\n'
+        "11,variation,,Tee - Blue,1,20,,tee,Colour,Blue\n"
+        "12,variation,,Tee - Red,1,18,,id:10,Colour,Red\n"
+        "13,simple,cap,Cap,1,16,Hats,,,\n"
+        "14,variable,coat,Coat,-1,,Coats,,Colour,Red\n"
+        "15,variation,,Coat - Red,1,99,,coat,Colour,Red\n"
+    )
+    assert cells(reading, "name") == ["Tee - Blue", "Tee - Red", "Cap"]
+    assert cells(reading, "categories") == ["Tops", "Tops", "Hats"]
+    assert cells(reading, "colour") == ["Blue", "Red", ""]
+    assert "type" not in reading.domain.slots
+
+
+def test_a_parent_column_elsewhere_removes_nothing(read):
+    reading = read("SKU,Name,Type,Parent\nb1,Comet,bike,\nb2,Comet rack,part,b1\n")
+    assert cells(reading, "name") == ["Comet", "Comet rack"]

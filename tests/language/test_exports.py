@@ -44,6 +44,10 @@ EXPORTS = {
         tee-2,Harbour Tee,red,loose,M,£9,cotton
         tee-3,Harbour Tee,blue,slim,L,£11,"cotton, summer"
         belt,Belt,brown,slim,M,£25,leather""",
+    "caps": """Name,Colour,Categories,Sale price,Regular price
+        Tarn Cap Classic,blue,Hats,,£20
+        Tarn Cap Sport,red,Hats,£18,£20
+        Fell Belt,brown,Belts,,£9""",
     "sweets": """Sweet,Type,Price
         Fudge,soft,£1.20
         Mint,hard,80p
@@ -124,6 +128,8 @@ REPLIES = {
     "one of a unit is singular": ("dogs", "how old is Bella", "aged 1 year."),
     "a value picks the variant": ("tees", "a Harbour Tee in size L", "Harbour Tee (blue)"),
     "a name outranks its own code": ("tees", "how much is the belt?", "Belt costs £25."),
+    "a value picks among like names": ("caps", "a red tarn cap", "Tarn Cap Sport is"),
+    "one price, and a plural heading": ("caps", "belts", "listed under belts for £9."),
     "tags": ("tees", "Belt|what are its tags?", "Belt is tagged leather."),
     "a unit of two words": ("lettings", "3 Moss Lane|how big is it", "700 sq ft"),
 }  # fmt: skip

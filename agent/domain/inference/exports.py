@@ -18,6 +18,7 @@ from askless.agent.errors import InputError
 _STATUS: Final = re.compile(r"((product|item|post|listing) )?(status|visibility( in \w+)?)")
 _UNLISTED: Final = ("draft", "archived", "hidden", "inactive", "disabled", "deleted", "trash")
 _SHOWN_IF: Final = re.compile(r"(is )?(published|enabled|visible)|is active")
+_WOO_TYPE: Final = re.compile(r"(simple|variable|variation|grouped|external)\b")
 _NO_PRICE: Final = re.compile(r"[\W0]*")
 _HIDDEN_IF: Final = re.compile(r"(is )?(archived|discontinued|deleted|hidden)")
 
@@ -53,6 +54,34 @@ def complete_variants(table: Table, naming: Field) -> None:
         if these.any():
             table.notes.append(f"{what}: row {listed(table.row_numbers[these])}.")
     table.keep(~bare)
+
+
+def replace_parents(table: Table) -> None:
+    """Put WooCommerce's variations, filled in from their product's row, in place of that row."""
+    fields = {fold(field.heading): field for field in table.fields}
+    kinds, parents = fields.get("type"), fields.get("parent")
+    if not (kinds and parents and all(map(_WOO_TYPE.match, kinds.cells.levels))):
+        return
+    rows = np.arange(len(table.row_numbers))
+    places = {
+        prefix + field.cells.cell(row): row
+        for heading, prefix in (("id", "id:"), ("sku", ""))
+        if (field := fields.get(heading))
+        for row in np.flatnonzero(field.cells.filled()).tolist()
+    }
+    heads = np.array([places.get(level, -1) for level in parents.cells.levels])[parents.cells.codes]
+    heads = np.where(heads < 0, rows, heads)
+    table.fields = [field for field in table.fields if field is not kinds and field is not parents]
+    for field in table.fields:
+        inherited = ~field.cells.filled() | _unlisted(field)[heads]
+        codes = field.cells.codes[np.where(inherited, heads, rows)]
+        field.cells = Column.using(field.cells.levels, codes)
+    if (replaced := np.isin(rows, heads[heads != rows])).any():
+        numbers = listed(table.row_numbers[replaced])
+        table.notes.append(
+            f"Offered as their variations, which name them as parent: row {numbers}."
+        )
+    table.keep(~replaced)
 
 
 def leave_out_unlisted(table: Table) -> None:
@@ -93,7 +122,7 @@ def _unlisted(field: Field) -> NDArray[np.bool_]:
         return np.array(marks)[cells.codes]
     if _SHOWN_IF.fullmatch(phrase):
         # WooCommerce writes a draft as -1.
-        cells = cells.respelled("0" if level == "-1" else level for level in cells.levels)
+        cells = cells.respelled("0" if level in ("-1", "-1.0") else level for level in cells.levels)
         answer = "no"
     else:
         answer = "yes" if _HIDDEN_IF.fullmatch(phrase) else ""

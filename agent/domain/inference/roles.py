@@ -8,8 +8,10 @@ from askless.agent.domain.inference.contents import Contents, is_detail
 from askless.agent.domain.inference.headings import (
     CODE,
     DETAIL,
+    FULL_PRICE,
     GROUPING,
     MONEY,
+    SALE_PRICE,
     SIDE_PRICE,
     any_of,
     says,
@@ -109,7 +111,8 @@ def search_merit(field: Field, contents: Contents) -> float:
 
 def is_for_comparison(heading: str, numeric: Sequence[str]) -> bool:
     """Say whether it is a price that nobody pays, as one of the `numeric` columns is the price."""
-    return says(heading, _NOT_CHARGED) and any(map(_is_price, numeric))
+    reduced = says(heading, FULL_PRICE) and any(says(other, SALE_PRICE) for other in numeric)
+    return reduced or (says(heading, _NOT_CHARGED) and any(map(_is_price, numeric)))
 
 
 def _is_price(heading: str) -> bool:

@@ -47,8 +47,11 @@ def _is_shared(reading: Reading, at: int, shown: list[str]) -> bool:
     """Say whether words are part of several names, with nothing to tell which is meant."""
     mark = reading.marks[at]
     alone = not any(other.names or other.amount for other in reading.marks if other is not mark)
-    several = len(mark.names) > 1 and bool(mark.part_of) and set(shown).isdisjoint(mark.names)
-    return several and alone and not is_negated(reading, at)
+    several = len(set(mark.names)) > 1 and bool(mark.part_of) and set(shown).isdisjoint(mark.names)
+    if not (several and alone) or is_negated(reading, at):
+        return False
+    (_, most), (_, second) = _values_held(reading, mark.names).most_common(2)
+    return most == second
 
 
 def _likeliest(reading: Reading, mark: Mark, shown: list[str]) -> str:
@@ -70,7 +73,7 @@ def _likeliest(reading: Reading, mark: Mark, shown: list[str]) -> str:
 
 def _values_held(reading: Reading, names: Sequence[str]) -> Counter[str]:
     """Count the turn's values that each item has, such as the size in "a Comet in L"."""
-    domain, held = reading.domain, Counter[str]()
+    domain, held = reading.domain, Counter(dict.fromkeys(names, 0))
     rows = np.array([domain.named(name).first for name in names])
     for at, mark in enumerate(reading.marks):
         for sense in mark.entry.senses:

@@ -40,7 +40,7 @@ from askless.agent.language.vocabulary.yes_no_columns import flag_values
 _ADJECTIVE_ENDINGS: Final = ("ian", "ese", "ish", "can", "ean")
 _PLACES: Final = ("address", "village", "area", "town", "city", "country")
 _TIMES: Final = (r"\bhours$", r"^(?!play|run|cook|prep).*\btime$", r"\bdate\b|^available|^day$")
-_COPIES_NAME: Final = any_of("sku handle slug ^parent$")
+_COPIES_NAME: Final = any_of("sku handle slug")
 _DIMENSIONS: Final = ("length", "width", "depth", "height")
 _ALSO_CALLED: Final = {"beds": "bedrooms", "quantity": "stock", "inventory": "stock"}
 

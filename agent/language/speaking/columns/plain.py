@@ -5,6 +5,7 @@ from string import capwords
 from typing import Final, NamedTuple
 
 from askless.agent.domain.domain import Domain
+from askless.agent.domain.nouns import singular_of
 from askless.agent.domain.slot import Slot
 from askless.agent.domain.wish import Filter, Wish
 from askless.agent.language.english.grammar import is_code, is_plural, joined, label_of, one, spaced
@@ -143,7 +144,7 @@ class Phrasing:
                 self.question = f"What kind of {label} would you like?"
             if self.scale is ENGLISH.scales["price"] and self.slot.values:
                 self.predicate, self.question = "is {}", "What price range do you have in mind?"
-        elif _KINDS.fullmatch(label.removesuffix("s")):
+        elif _KINDS.fullmatch(singular_of(label)):
             self.phrase = "in {}" if label.startswith(("colo", "lang")) else "listed under {}"
         elif self.several and is_plural(label):
             self.predicate = "has {}"
