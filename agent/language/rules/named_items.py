@@ -15,9 +15,13 @@ from askless.agent.language.reading.negation import is_negated
 from askless.agent.language.reading.reading import Reading
 
 _ORDINALS: Final = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
+_MOST_WEIGHED: Final = 3
 
 
 def read_named_items(reading: Reading, shown: list[str]) -> None:
+    # Weighing a name's variants is slow, and one long turn must not hold up every other chat.
+    for mark in [mark for mark in reading.marks if len(mark.names) > 1][_MOST_WEIGHED:]:
+        mark.names = mark.names[:1]
     for at, mark in enumerate(reading.marks):
         following = reading.beside(at, 1)
         if mark.cue in ("first", "last") and following and following.amount == 2 and shown[1:]:
