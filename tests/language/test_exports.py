@@ -100,6 +100,7 @@ WISHES = {
     "pence": ("sweets", "under 50p", "price<=0.5"),
     "no pence among pounds": ("classes", "thursday at 7 p.m.", "day=Thursday"),
     "a dot before thousands": ("lettings", "under £1.000", "rent<=1000"),
+    "three decimals of something else": ("laptops", "weight under 1.250", "weight<=1.25"),
     "a dot before three decimals": ("sweets", "under £1.150", "price<=1.15"),
     "the sea": ("cottages", "near the sea", "setting=coast"),
 }  # fmt: skip

@@ -42,13 +42,16 @@ def read_amounts(reading: Reading) -> None:
 
 
 def _read_dotted_thousands(reading: Reading) -> None:
-    """Read "1.500 €" as fifteen hundred, unless prices are near one and a half."""
-    price = reading.lexicon.price
+    """Read "1.500 €" as fifteen hundred, unless what it may measure comes near one and a half."""
+    price, measures = reading.lexicon.price, reading.lexicon.measures
     for at, mark in enumerate(reading.marks):
         if price and mark.amount and _DOTTED.fullmatch(mark.text):
-            after = reading.beside(at, 1)
-            measures_other = after and counts(reading, after) and price not in after.entry.units
-            if not (measures_other or reading.lexicon.measures[price].plausible(mark.amount)):
+            before, after = reading.beside(at, -1), reading.beside(at, 1)
+            priced = any(other and price in other.entry.units for other in (before, after))
+            if not priced and after and counts(reading, after):
+                continue
+            slots = [price] if priced else measures
+            if not any(measures[slot].plausible(mark.amount) for slot in slots):
                 mark.amount = float(mark.text.replace(".", ""))
 
 
