@@ -35,7 +35,7 @@ def test_a_catalogue_is_timed_in_each_format(shrunk, capsys):
 def test_the_estimator_is_set_beside_both_peers(shrunk, capsys):
     shrunk("estimator", "--labels", 30, TESTED=30, TIMED=3, VARIATIONAL_STEPS=2).main()
 
-    assert capsys.readouterr().out.count("| 30 ") == 3
+    assert capsys.readouterr().out.count("\n| 30 ") == 3
 
 
 def test_a_load_gets_its_turns_answered(shrunk, server):
